@@ -1,0 +1,29 @@
+#include "base/bytes.h"
+
+#include <algorithm>
+
+namespace rondo {
+
+Result<Bytes> Bytes::allocate(size_t size) {
+  Bytes bytes;
+  TRY(bytes.resize(size));
+  return bytes;
+}
+
+Result<Bytes> Bytes::copy_of(ByteView source) {
+  Bytes bytes = TRY(allocate(source.size()));
+  std::ranges::copy(source, bytes.data());
+  return bytes;
+}
+
+Result<void> Bytes::resize(size_t size) {
+  // realloc(p, 0) frees, which would look like a failure.
+  void* moved = std::realloc(data_.get(), std::max<size_t>(size, 1));
+  if (moved == nullptr) return fail(ErrorClass::kRangeError, "ERR_MEMORY_ALLOCATION_FAILED", "Failed to allocate memory");
+  [[maybe_unused]] const uint8_t* reallocated = data_.release();
+  data_.reset(static_cast<uint8_t*>(moved));
+  size_ = size;
+  return {};
+}
+
+}  // namespace rondo

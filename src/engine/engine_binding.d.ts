@@ -1,0 +1,15 @@
+export function loadLibraryModule(id: string): unknown;
+export function defineLazyProperty(target: object, name: string, make: () => unknown, enumerable: boolean): void;
+/** V8's accessors for the value that it carries across promises. */
+export function continuationAccessors(): {
+  getContinuationPreservedEmbedderData(): unknown;
+  setContinuationPreservedEmbedderData(value: unknown): void;
+};
+/** The values given for an option, by its long name with the dashes. A flag has one empty value. */
+export function optionValues(name: string): string[];
+/** Milliseconds since the runtime started, with a fraction. */
+export function elapsedMs(): number;
+export function errorName(errno: number): string;
+export function errorMessage(errno: number): string;
+/** Every error that libuv knows. */
+export function systemErrors(): [errno: number, name: string, message: string][];

@@ -1,0 +1,21 @@
+// Loading on first use, which keeps rarely used code out of start-up and breaks import cycles.
+import { defineLazyProperty, loadLibraryModule } from './engine_binding.js';
+
+/**
+ * Write exactly `lazy(() => import(PATH))`, with a literal path. The build replaces the arrow with the
+ * module's id, so the import is type-checked but never run, and the result loads it synchronously.
+ */
+export function lazy<T>(importer: () => Promise<T>): () => T {
+  let namespace: T | undefined;
+  return () => (namespace ??= loadLibraryModule(importer as unknown as string) as T);
+}
+
+/** Adds properties that look like plain data, but whose values are made on first read. */
+export function defineLazy<Target extends object, Values extends object>(
+  target: Target,
+  makers: { [Key in keyof Values]: () => Values[Key] },
+  { enumerable = true } = {},
+): Target & Values {
+  for (const [name, make] of Object.entries<() => unknown>(makers)) defineLazyProperty(target, name, make, enumerable);
+  return target as Target & Values;
+}

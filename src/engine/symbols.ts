@@ -1,0 +1,6 @@
+// Symbols by which one API customises another without loading it.
+
+export const inspectCustom: unique symbol = Symbol.for('nodejs.util.inspect.custom');
+export const promisifyCustom: unique symbol = Symbol.for('nodejs.util.promisify.custom');
+/** On a function whose callback gets several values: the keys under which util.promisify gathers them. */
+export const promisifyNames: unique symbol = Symbol('promisifyNames');

@@ -1,0 +1,119 @@
+// The event loop. libuv is its poller and nothing more: a libuv callback only posts a task, and the
+// loop runs tasks phase by phase once libuv has returned. So every completion passes one queue, and
+// JavaScript never runs inside libuv.
+#pragma once
+
+#include <uv.h>
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "base/result.h"
+#include "loop/clock.h"
+#include "loop/inbox.h"
+#include "loop/observer.h"
+
+namespace rondo {
+
+// The program's timers and immediates, which are queued outside the loop.
+class Agenda {
+ public:
+  virtual ~Agenda() = default;
+
+  // In Clock::elapsed_ms().
+  [[nodiscard]] virtual std::optional<int64_t> next_deadline_ms() const = 0;
+  [[nodiscard]] virtual bool has_referenced_timers() const = 0;
+  [[nodiscard]] virtual bool has_immediates() const = 0;
+  [[nodiscard]] virtual bool has_referenced_immediates() const = 0;
+  virtual void run_timers() = 0;
+  virtual void run_immediates() = 0;
+};
+
+class Loop {
+ public:
+  // Fails only if the process is out of descriptors or memory.
+  static Result<std::unique_ptr<Loop>> create();
+  Loop(Loop&&) = delete;
+  // Waits for requests in flight and closing handles, and drops their tasks.
+  ~Loop();
+
+  // Runs turns until nothing referenced is left, or stop() is called.
+  void run();
+  void run_turn();
+  void stop() { stopping_ = true; }
+  [[nodiscard]] bool alive() const;
+
+  // Queues a completion for the next pending, poll or close phase. Only from the loop's thread.
+  void post(Task task, Phase phase = Phase::kPoll);
+  // Queues a task for the first poll phase at or after a time. It does not keep the loop alive.
+  void post_at(int64_t elapsed_ms, Task task);
+  // For other threads. Holding it does not keep the loop alive; a Request does.
+  [[nodiscard]] const std::shared_ptr<Inbox>& inbox() const { return inbox_; }
+
+  // Runs a task when the callback in progress ends, or at exit: the place to flush corked writes.
+  // The task must not call JavaScript.
+  void after_callback(Task task) { corked_.push_back(std::move(task)); }
+  void flush_corked() {
+    if (!corked_.empty()) run_corked();
+  }
+
+  void set_agenda(Agenda* agenda) { agenda_ = agenda; }
+  void set_observer(Observer* observer) { observer_ = observer; }
+  [[nodiscard]] Observer* observer() const { return observer_; }
+  Clock& clock() { return clock_; }
+  uv_loop_t* uv() { return &uv_; }
+  // Zero until the first turn begins.
+  [[nodiscard]] uint64_t turn() const { return turn_; }
+  // In Clock::elapsed_ns().
+  [[nodiscard]] int64_t first_turn_ns() const { return first_turn_ns_; }
+  [[nodiscard]] int64_t total_sleep_ns() const { return total_sleep_ns_; }
+  [[nodiscard]] size_t requests_in_flight() const { return requests_in_flight_; }
+
+ private:
+  friend class Request;
+  friend struct HandleCount;
+
+  struct Answer {
+    uint64_t asked_in_turn;
+    Task task;
+  };
+
+  Loop() = default;
+  Result<void> open();
+  void run_timers();
+  void poll();
+  void wait_for_events(std::optional<int64_t> timeout_ms);
+  [[nodiscard]] std::optional<int64_t> poll_timeout_ms() const;
+  void collect_completions();
+  void run_phase(Phase phase);
+  void run_immediates();
+  void run_corked();
+  [[nodiscard]] bool has_queued_tasks() const;
+  std::vector<Task>& queue(Phase phase) { return queues_[static_cast<size_t>(phase)]; }
+
+  uv_loop_t uv_{};
+  uv_async_t wake_up_{};
+  uv_timer_t alarm_{};
+  bool opened_ = false;
+  bool stopping_ = false;
+  Clock clock_;
+  Agenda* agenda_ = nullptr;
+  Observer* observer_ = nullptr;
+  std::shared_ptr<Inbox> inbox_;
+  std::array<std::vector<Task>, static_cast<size_t>(Phase::kClose) + 1> queues_;
+  std::vector<Task> running_;
+  std::vector<Task> corked_;
+  std::vector<Answer> answers_;
+  std::multimap<int64_t, Task> delayed_;
+  uint64_t turn_ = 0;
+  int64_t first_turn_ns_ = 0;
+  int64_t total_sleep_ns_ = 0;
+  size_t requests_in_flight_ = 0;
+  size_t open_handles_ = 0;
+};
+
+}  // namespace rondo

@@ -1,0 +1,32 @@
+// Work whose answer comes later. It keeps the loop alive until then, and its answer never overtakes
+// the immediates queued in the turn that asked, however fast the work was.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "loop/loop.h"
+
+namespace rondo {
+
+// Made on the loop's thread. Every Request must be answered, exactly once.
+class Request {
+ public:
+  explicit Request(Loop& loop);
+  Request(Request&&) = default;
+  Request& operator=(Request&&) = default;
+  ~Request() = default;
+
+  // From any thread. The task runs, and is destroyed, on the loop's thread.
+  void answer(Task task) &&;
+
+  // For work that was done on the spot, on the loop's thread.
+  static void answer_at_once(Loop& loop, Task task);
+
+ private:
+  Loop* loop_;
+  std::shared_ptr<Inbox> inbox_;
+  uint64_t turn_;
+};
+
+}  // namespace rondo
