@@ -1,0 +1,348 @@
+// EventEmitter. Packages read `_events`, so it keeps Node's shape: a function for one listener, an array for several.
+// An array is only appended to in place; any other change replaces it. So emit need not copy it, just note its length.
+import { codedError } from '../../engine/errors.ts';
+import { defineLazy, lazy } from '../../engine/lazy.ts';
+import { validateBoolean, validateFunction, validateNumber } from '../../engine/validate.ts';
+import { emitWarning } from '../../engine/warnings.ts';
+import { receiverOf, withMembersOf } from './legacy_constructor.ts';
+
+const inspection = lazy(() => import('../util/inspect.ts'));
+const rejections = lazy(() => import('./capture_rejections.ts'));
+const waiting = lazy(() => import('./waiting.ts'));
+const eitherKind = lazy(() => import('./emitter_or_target.ts'));
+const abortListener = lazy(() => import('./abort_listener.ts'));
+const asyncResource = lazy(() => import('./emitter_async_resource.ts'));
+
+export type EventName = string | symbol;
+export type Listener = (...args: never[]) => unknown;
+/** A registered listener. One added by `once` is a wrapper, with the original in `listener`. */
+export type Registered = ((...args: unknown[]) => unknown) & { listener?: Listener };
+type Several = Registered[] & { warned?: boolean };
+export type ListenerTable = Record<EventName, Registered | Several | undefined>;
+export interface EmitterOptions {
+  captureRejections?: boolean | undefined;
+}
+
+export const errorMonitor: unique symbol = Symbol('events.errorMonitor');
+export const captureRejectionSymbol: unique symbol = Symbol.for('nodejs.rejection');
+export const capturesRejections: unique symbol = Symbol('kCapture');
+/** True on emitters whose table has a slot for each common event. Slots are emptied, never deleted. */
+export const hasFixedTable: unique symbol = Symbol('shapeMode');
+
+let defaultMaxListeners = 10;
+
+const emptyTable = (): ListenerTable => ({ __proto__: null }) as unknown as ListenerTable;
+const unwrap = (entry: Registered): Listener => entry.listener ?? entry;
+const matches = (entry: Registered, listener: unknown): boolean => entry === listener || entry.listener === listener;
+
+export function maxListenersOf(emitter: EventEmitter): number {
+  return emitter._maxListeners ?? EventEmitter.defaultMaxListeners;
+}
+
+/** `holder` names the property of the warning that points to the leaking object. */
+export function warnOfLeak(holder: 'emitter' | 'target', object: object, type: EventName, count: number, max: number): void {
+  const [kind, method] = holder === 'emitter' ? ['EventEmitter', 'emitter'] : ['EventTarget', 'events'];
+  const warning = new Error(
+    `Possible ${kind} memory leak detected. ${count} ${String(type)} listeners added to ` +
+      `${inspection().inspect(object, { depth: -1 })}. MaxListeners is ${max}. ` +
+      `Use ${method}.setMaxListeners() to increase limit`,
+  );
+  emitWarning(Object.assign(warning, { name: 'MaxListenersExceededWarning', [holder]: object, type, count }));
+}
+
+function register(emitter: EventEmitter, type: EventName, listener: Registered, first: boolean): void {
+  validateFunction(listener, 'listener');
+  if (emitter._events === undefined) {
+    emitter._events = emptyTable();
+    emitter._eventsCount = 0;
+  } else if (emitter._events.newListener !== undefined) {
+    emitter.emit('newListener', type, unwrap(listener));
+  }
+  const table = emitter._events;
+  const present = table[type];
+  if (present === undefined) {
+    table[type] = listener;
+    emitter._eventsCount++;
+    return;
+  }
+  let several: Several;
+  if (typeof present === 'function') {
+    several = table[type] = first ? [listener, present] : [present, listener];
+  } else if (first) {
+    several = table[type] = keepWarned(present, [listener, ...present]);
+  } else {
+    several = present;
+    several.push(listener);
+  }
+  const max = maxListenersOf(emitter);
+  if (max > 0 && several.length > max && !several.warned) {
+    several.warned = true;
+    warnOfLeak('emitter', emitter, type, several.length, max);
+  }
+}
+
+function keepWarned(old: Several, replacement: Several): Several {
+  if (old.warned) replacement.warned = true;
+  return replacement;
+}
+
+function forget(emitter: EventEmitter, type: EventName): void {
+  emitter._eventsCount--;
+  if (emitter[hasFixedTable] && isSlot(type)) emitter._events[type] = undefined;
+  else delete emitter._events[type];
+}
+
+const slotNames = new Set<EventName>(['close', 'error', 'prefinish', 'finish', 'drain', 'data', 'end', 'readable']);
+const isSlot = (type: EventName): boolean => slotNames.has(type);
+
+function onceOnly(emitter: EventEmitter, type: EventName, listener: Listener): Registered {
+  validateFunction(listener, 'listener');
+  let spent = false;
+  const onceWrapper: Registered = (...args) => {
+    if (spent) return undefined;
+    spent = true;
+    emitter.removeListener(type, onceWrapper);
+    return Reflect.apply(listener, emitter, args);
+  };
+  onceWrapper.listener = listener;
+  return onceWrapper;
+}
+
+function unhandledError(value: unknown): unknown {
+  if (value instanceof Error) return value;
+  let shown: unknown;
+  try {
+    shown = inspection().inspect(value);
+  } catch {
+    shown = value;
+  }
+  return Object.assign(codedError(Error, 'ERR_UNHANDLED_ERROR', `Unhandled error. (${shown})`), { context: value });
+}
+
+/** The two sites of an unheard 'error' event, for the report of an uncaught exception. */
+export const emittedAt = new WeakMap<object, { stack?: string; emitter: string }>();
+
+function throwUnhandled(emitter: EventEmitter, value: unknown): never {
+  if (value instanceof Error) {
+    const site = { emitter: emitter.constructor?.name };
+    Error.captureStackTrace(site, Emitter.prototype.emit);
+    emittedAt.set(value, site);
+  }
+  throw unhandledError(value);
+}
+
+class Emitter {
+  declare _events: ListenerTable;
+  declare _eventsCount: number;
+  declare _maxListeners: number | undefined;
+  declare [hasFixedTable]: boolean;
+  declare [capturesRejections]: boolean;
+
+  declare static EventEmitter: typeof Emitter;
+  declare static usingDomains: boolean;
+  declare static readonly captureRejectionSymbol: typeof captureRejectionSymbol;
+  declare static readonly errorMonitor: typeof errorMonitor;
+
+  // biome-ignore lint/complexity/noUselessConstructor: gives the signature; `construct` below does the work
+  constructor(_options?: EmitterOptions) {}
+
+  static get captureRejections(): boolean {
+    return Emitter.prototype[capturesRejections];
+  }
+
+  static set captureRejections(value: boolean) {
+    validateBoolean(value, 'EventEmitter.captureRejections');
+    Emitter.prototype[capturesRejections] = value;
+  }
+
+  static get defaultMaxListeners(): number {
+    return defaultMaxListeners;
+  }
+
+  static set defaultMaxListeners(value: number) {
+    validateNumber(value, 'defaultMaxListeners', 0);
+    defaultMaxListeners = value;
+  }
+
+  static init(this: Emitter, options?: EmitterOptions): void {
+    // A table inherited from a prototype, as after `Sub.prototype = new EventEmitter()`, must not be shared.
+    const table = this._events as ListenerTable | undefined;
+    const needsTable = table === undefined || table === Object.getPrototypeOf(this)._events;
+    if (needsTable) {
+      this._events = emptyTable();
+      this._eventsCount = 0;
+    }
+    this._maxListeners ||= undefined;
+    this[hasFixedTable] = !needsTable && this[hasFixedTable];
+    this[capturesRejections] = wantsRejections(options);
+  }
+
+  static listenerCount(emitter: Emitter, type: EventName): number {
+    if (typeof emitter.listenerCount === 'function') return emitter.listenerCount(type);
+    return Emitter.prototype.listenerCount.call(emitter, type);
+  }
+
+  setMaxListeners(max: number): this {
+    validateNumber(max, 'setMaxListeners', 0);
+    this._maxListeners = max;
+    return this;
+  }
+
+  getMaxListeners(): number {
+    return maxListenersOf(this);
+  }
+
+  emit(type: EventName, ...args: unknown[]): boolean {
+    const table = this._events as ListenerTable | undefined;
+    if (type === 'error') {
+      if (table?.[errorMonitor] !== undefined) this.emit(errorMonitor, ...args);
+      if (table?.error === undefined) throwUnhandled(this, args[0]);
+    }
+    const found = table?.[type];
+    if (found === undefined) return false;
+    if (typeof found === 'function') {
+      const result = found.apply(this, args);
+      if (result !== undefined && this[capturesRejections]) rejections().watchResult(this, result, type, ...args);
+      return true;
+    }
+    for (let i = 0, count = found.length; i < count; i++) {
+      const result = (found[i] as Registered).apply(this, args);
+      if (result !== undefined && this[capturesRejections]) rejections().watchResult(this, result, type, ...args);
+    }
+    return true;
+  }
+
+  addListener(type: EventName, listener: Listener): this {
+    register(this, type, listener as Registered, false);
+    return this;
+  }
+
+  /** The same function as addListener; declared as a method so that subclasses can override it. */
+  on(type: EventName, listener: Listener): this {
+    return this.addListener(type, listener);
+  }
+
+  prependListener(type: EventName, listener: Listener): this {
+    register(this, type, listener as Registered, true);
+    return this;
+  }
+
+  once(type: EventName, listener: Listener): this {
+    this.on(type, onceOnly(this, type, listener));
+    return this;
+  }
+
+  prependOnceListener(type: EventName, listener: Listener): this {
+    this.prependListener(type, onceOnly(this, type, listener));
+    return this;
+  }
+
+  removeListener(type: EventName, listener: Listener): this {
+    validateFunction(listener, 'listener');
+    const table = this._events as ListenerTable | undefined;
+    const found = table?.[type];
+    if (table === undefined || found === undefined) return this;
+    let removed: Registered;
+    if (typeof found === 'function') {
+      if (!matches(found, listener)) return this;
+      removed = found;
+      forget(this, type);
+    } else {
+      let index = found.length - 1;
+      while (index >= 0 && !matches(found[index] as Registered, listener)) index--;
+      if (index < 0) return this;
+      removed = found[index] as Registered;
+      if (found.length === 1) forget(this, type);
+      else table[type] = found.length === 2 ? found[1 - index] : keepWarned(found, found.toSpliced(index, 1));
+    }
+    if (table.removeListener !== undefined) this.emit('removeListener', type, unwrap(removed));
+    return this;
+  }
+
+  /** The same function as removeListener. */
+  off(type: EventName, listener: Listener): this {
+    return this.removeListener(type, listener);
+  }
+
+  removeAllListeners(...only: [type?: EventName]): this {
+    const table = this._events as ListenerTable | undefined;
+    if (table === undefined) return this;
+    const isObserved = table.removeListener !== undefined;
+    if (only.length === 0) {
+      if (isObserved) {
+        for (const type of Reflect.ownKeys(table)) if (type !== 'removeListener') this.removeAllListeners(type);
+        this.removeAllListeners('removeListener');
+      }
+      this._events = emptyTable();
+      this._eventsCount = 0;
+      this[hasFixedTable] = false;
+      return this;
+    }
+    const type = only[0] as EventName;
+    if (isObserved) for (const entry of registeredFor(this, type).reverse()) this.removeListener(type, entry);
+    else if (table[type] !== undefined) forget(this, type);
+    return this;
+  }
+
+  listeners(type: EventName): Listener[] {
+    return registeredFor(this, type).map(unwrap);
+  }
+
+  rawListeners(type: EventName): Listener[] {
+    return registeredFor(this, type);
+  }
+
+  listenerCount(type: EventName, listener?: Listener): number {
+    const found = this._events?.[type];
+    if (found === undefined) return 0;
+    if (listener === undefined || listener === null) return typeof found === 'function' ? 1 : found.length;
+    return registeredFor(this, type).filter((entry) => matches(entry, listener)).length;
+  }
+
+  eventNames(): EventName[] {
+    if (!(this._eventsCount > 0)) return [];
+    return Reflect.ownKeys(this._events).filter((type) => this._events[type] !== undefined);
+  }
+}
+
+function registeredFor(emitter: Emitter, type: EventName): Registered[] {
+  const found = emitter._events?.[type];
+  if (found === undefined) return [];
+  return typeof found === 'function' ? [found] : [...found];
+}
+
+export function wantsRejections(options: EmitterOptions | undefined): boolean {
+  if (!options?.captureRejections) return Emitter.prototype[capturesRejections];
+  validateBoolean(options.captureRejections, 'options.captureRejections');
+  return true;
+}
+
+function construct(this: Emitter, options?: EmitterOptions): Emitter | undefined {
+  const emitter = receiverOf(this, new.target);
+  EventEmitter.init.call(emitter, options);
+  return emitter === this ? undefined : emitter;
+}
+
+Object.assign(Emitter.prototype, {
+  _events: undefined,
+  _eventsCount: 0,
+  _maxListeners: undefined,
+  on: Emitter.prototype.addListener,
+  off: Emitter.prototype.removeListener,
+});
+Object.defineProperty(Emitter.prototype, capturesRejections, { value: false, writable: true });
+Object.defineProperty(Emitter.prototype, hasFixedTable, { value: false, writable: true });
+
+export type EventEmitter = Emitter;
+export const EventEmitter: typeof Emitter = withMembersOf(Emitter, construct, 'EventEmitter');
+
+Object.assign(EventEmitter, { EventEmitter, usingDomains: false, captureRejectionSymbol, errorMonitor });
+defineLazy(EventEmitter, {
+  addAbortListener: () => abortListener().addAbortListener,
+  once: () => waiting().once,
+  on: () => waiting().on,
+  getEventListeners: () => eitherKind().getEventListeners,
+  getMaxListeners: () => eitherKind().getMaxListeners,
+  setMaxListeners: () => eitherKind().setMaxListeners,
+  EventEmitterAsyncResource: () => asyncResource().EventEmitterAsyncResource,
+});

@@ -1,0 +1,3 @@
+import { EventEmitter } from './emitter.ts';
+
+export default EventEmitter;
