@@ -1,0 +1,173 @@
+// Windows paths, as text. Each function reads the root with a pattern and leaves the rest to segments.ts.
+import { lazy } from '../../engine/lazy.ts';
+import { validateString } from '../../engine/validate.ts';
+import { process } from '../process/process.ts';
+import {
+  extensionOf,
+  foldNames,
+  formatPath,
+  lastName,
+  nameEnd,
+  nameStart,
+  type ParsedPath,
+  splitPath,
+  validateBasenameArguments,
+  withoutSuffix,
+} from './segments.ts';
+
+const globs = lazy(() => import('./glob_pattern.ts'));
+
+const drivePattern = /^[a-z]:/i;
+const sharePattern = /^\\\\([^\\]+)\\+([^\\]+)/;
+const reservedName = /^(?:CON|PRN|AUX|NUL|(?:COM|LPT)[1-9¹²³])$/i;
+
+const slashed = (path: string): string => path.replaceAll('\\', '/');
+const backslashed = (path: string): string => path.replaceAll('/', '\\');
+const driveLength = (path: string): number => (drivePattern.test(path) ? 2 : 0);
+
+interface Rooted {
+  /** 'C:', '\\server\share', '\\?' or ''. */
+  device: string;
+  absolute: boolean;
+  rest: string;
+}
+
+function splitRoot(original: string): Rooted {
+  const path = backslashed(original);
+  const [share, server, name] = sharePattern.exec(path) ?? [];
+  if (share === undefined) {
+    const rest = path.slice(driveLength(path));
+    return { device: path.slice(0, driveLength(path)), absolute: rest[0] === '\\', rest };
+  }
+  if (server === '.' || server === '?') return { device: `\\\\${server}`, absolute: true, rest: path.slice(4) };
+  return { device: `\\\\${server}\\${name}`, absolute: true, rest: path.slice(share.length) };
+}
+
+/** The length of the root as written, with the separator that follows it. */
+function rootLength(original: string): number {
+  const path = backslashed(original);
+  const length = sharePattern.exec(path)?.[0].length ?? driveLength(path);
+  return path[length] === '\\' ? length + 1 : length;
+}
+
+/** 'CON:' for 'CON:x', or '' if the path does not open with a reserved device. */
+function reservedDevice(path: string): string {
+  const colon = path.indexOf(':');
+  return colon > 0 && reservedName.test(path.slice(0, colon)) ? path.slice(0, colon + 1) : '';
+}
+
+function workingDirectory(device: string): string {
+  if (device === '') return process.cwd();
+  // Windows keeps a working directory for each drive in the environment.
+  const directory = process.env[`=${device}`] || process.cwd();
+  const onOtherDrive = directory[2] === '\\' && directory.slice(0, 2).toLowerCase() !== device.toLowerCase();
+  return onOtherDrive ? `${device}\\` : directory;
+}
+
+export function resolve(...paths: string[]): string {
+  let device = '';
+  let absolute = false;
+  let rest = '';
+  for (let i = paths.length - 1; i >= -1 && !(absolute && device !== ''); i--) {
+    const path = i < 0 ? workingDirectory(device) : paths[i];
+    validateString(path, `paths[${i}]`);
+    const part = splitRoot(path);
+    if (device === '') device = part.device;
+    else if (part.device !== '' && part.device.toLowerCase() !== device.toLowerCase()) continue;
+    if (absolute) continue;
+    rest = `${part.rest}\\${rest}`;
+    absolute = part.absolute;
+  }
+  return `${device}${absolute ? '\\' : ''}${foldNames(rest, '\\', absolute)}` || '.';
+}
+
+export function normalize(path: string): string {
+  validateString(path, 'path');
+  const reserved = reservedDevice(path);
+  let { device, absolute, rest } = splitRoot(path);
+  if (reserved !== '') {
+    device = reserved;
+    rest = rest.slice(reserved.length);
+  } else if (device === '\\\\.' || device === '\\\\?') {
+    const name = reservedDevice(rest);
+    if (name !== '') device = `\\\\?\\${name}`;
+    rest = rest.slice(name.length);
+  }
+  let tail = foldNames(rest, '\\', absolute) || (absolute ? '' : '.');
+  if (tail !== '' && rest.endsWith('\\')) tail += '\\';
+  if (absolute) return `${device}\\${tail}`;
+  // Folding must not turn a relative path into one that Windows reads as a drive or a device.
+  const namesDevice = device === '' && (drivePattern.test(tail) || /:(?:[\\/]|$)/.test(path));
+  return `${namesDevice || reserved !== '' ? '.\\' : ''}${device}${tail}`;
+}
+
+export function isAbsolute(path: string): boolean {
+  validateString(path, 'path');
+  return /^(?:[a-z]:)?[\\/]/i.test(path);
+}
+
+export function join(...paths: string[]): string {
+  for (const path of paths) validateString(path, 'path');
+  const parts = paths.filter((path) => path !== '').map(backslashed);
+  let joined = parts.join('\\');
+  // Only the first part may ask for a network share.
+  if (!/^\\\\[^\\]/.test(parts[0] ?? '')) joined = joined.replace(/^\\+/, '\\');
+  return joined.split('\\').some(reservedDevice) ? joined : normalize(joined);
+}
+
+export function relative(from: string, to: string): string {
+  validateString(from, 'from');
+  validateString(to, 'to');
+  const target = resolve(to);
+  const fromNames = resolve(from).split('\\').filter(Boolean);
+  const toNames = target.split('\\').filter(Boolean);
+  let shared = 0;
+  while (shared < fromNames.length && fromNames[shared]?.toLowerCase() === toNames[shared]?.toLowerCase()) shared++;
+  if (shared === 0 && fromNames.length > 0 && toNames.length > 0) return target;
+  return [...fromNames.slice(shared).fill('..'), ...toNames.slice(shared)].join('\\');
+}
+
+export function toNamespacedPath(path: string): string {
+  if (typeof path !== 'string' || path === '') return path;
+  const resolved = resolve(path);
+  if (resolved.length <= 2) return path;
+  if (/^\\\\[^?.]/.test(resolved)) return `\\\\?\\UNC\\${resolved.slice(2)}`;
+  return /^[a-z]:\\/i.test(resolved) ? `\\\\?\\${resolved}` : resolved;
+}
+
+export function dirname(path: string): string {
+  validateString(path, 'path');
+  const floor = rootLength(path);
+  const uniform = slashed(path);
+  const start = nameStart(uniform, floor, nameEnd(uniform, floor));
+  return path.slice(0, start > floor ? start - 1 : floor) || '.';
+}
+
+export function basename(path: string, suffix?: string): string {
+  validateBasenameArguments(path, suffix);
+  return withoutSuffix(path, lastName(slashed(path), driveLength(path)), suffix);
+}
+
+export function extname(path: string): string {
+  validateString(path, 'path');
+  return extensionOf(basename(path));
+}
+
+export function format(pathObject: Partial<ParsedPath>): string {
+  return formatPath(pathObject, '\\');
+}
+
+export function parse(path: string): ParsedPath {
+  validateString(path, 'path');
+  return splitPath(path, slashed(path), rootLength(path));
+}
+
+export function matchesGlob(path: string, pattern: string): boolean {
+  validateString(path, 'path');
+  validateString(pattern, 'pattern');
+  const upperDrive = (text: string): string => slashed(text).replace(drivePattern, (drive) => drive.toUpperCase());
+  return globs().matchesGlob(upperDrive(path), upperDrive(pattern));
+}
+
+export const sep = '\\';
+export const delimiter = ';';
