@@ -19,7 +19,8 @@ Result<Bytes> Bytes::copy_of(ByteView source) {
 Result<void> Bytes::resize(size_t size) {
   // realloc(p, 0) frees, which would look like a failure.
   void* moved = std::realloc(data_.get(), std::max<size_t>(size, 1));
-  if (moved == nullptr) return fail(ErrorClass::kRangeError, "ERR_MEMORY_ALLOCATION_FAILED", "Failed to allocate memory");
+  if (moved == nullptr)
+    return fail(ErrorClass::kRangeError, "ERR_MEMORY_ALLOCATION_FAILED", "Failed to allocate memory");
   [[maybe_unused]] const uint8_t* reallocated = data_.release();
   data_.reset(static_cast<uint8_t*>(moved));
   size_ = size;

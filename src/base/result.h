@@ -34,7 +34,9 @@ struct ErrorDetails {
 class Error {
  public:
   explicit Error(ErrorDetails details);
+  Error(const Error& other) : Error(*other.details_) {}
   Error(Error&&) noexcept = default;
+  Error& operator=(const Error& other) { return *this = Error(other); }
   Error& operator=(Error&&) noexcept = default;
   ~Error() = default;
 

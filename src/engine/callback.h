@@ -45,6 +45,8 @@ class Callback {
   }
 
  private:
+  friend struct Param<Callback>;
+
   // The door's own leading arguments: the async context and the function.
   static constexpr size_t kReserved = 2;
 
@@ -63,16 +65,13 @@ class Callback {
 
 template <>
 struct Param<Callback> : Loaded<Callback> {
-  bool load(const Argument& argument) {
-    if (!argument.value->IsFunction()) return argument.reject("function");
-    value = Callback(argument.realm, argument.value.As<v8::Function>());
-    return true;
-  }
+  bool load(const Argument& argument);
 };
 
 template <class T>
 Task completion(Callback callback, Result<T> result) {
-  return [callback = std::move(callback), result = std::move(result)]() mutable { callback.complete(std::move(result)); };
+  return
+      [callback = std::move(callback), result = std::move(result)]() mutable { callback.complete(std::move(result)); };
 }
 
 // Runs `work`, which returns a Result, on the pool, then completes the callback with it.
@@ -80,12 +79,12 @@ Task completion(Callback callback, Result<T> result) {
 template <class Work>
 Result<void> run_on_pool(Realm& realm, Lane lane, Callback callback, Work work) {
   TRY(realm.pool().prepare(lane));
-  realm.pool().submit(lane, [request = Request(realm.loop()), callback = std::move(callback),
-                             work = std::move(work)]() mutable {
-    auto result = work();
-    std::move(request).answer([callback = std::move(callback), result = std::move(result),
-                               work = std::move(work)]() mutable { callback.complete(std::move(result)); });
-  });
+  realm.pool().submit(
+      lane, [request = Request(realm.loop()), callback = std::move(callback), work = std::move(work)]() mutable {
+        auto result = work();
+        std::move(request).answer([callback = std::move(callback), result = std::move(result),
+                                   work = std::move(work)]() mutable { callback.complete(std::move(result)); });
+      });
   return {};
 }
 

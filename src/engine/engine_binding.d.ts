@@ -1,5 +1,5 @@
 export function loadLibraryModule(id: string): unknown;
-export function defineLazyProperty(target: object, name: string, make: () => unknown, enumerable: boolean): void;
+export function defineLazyProperty(target: object, name: string, maker: number, enumerable: boolean): void;
 /** V8's accessors for the value that it carries across promises. */
 export function continuationAccessors(): {
   getContinuationPreservedEmbedderData(): unknown;
@@ -13,3 +13,9 @@ export function errorName(errno: number): string;
 export function errorMessage(errno: number): string;
 /** Every error that libuv knows. */
 export function systemErrors(): [errno: number, name: string, message: string][];
+export function trackNativeCallbacks(): void;
+export function runMicrotasks(): void;
+export function enqueueMicrotask(callback: () => void): void;
+export function promiseIsHandled(promise: Promise<unknown>): boolean;
+/** The source line and caret for where an error was made; empty if that is unknown or in the library. */
+export function throwSiteOf(error: unknown): string;

@@ -110,7 +110,12 @@ export function outOfRange(name: string, range: string, actual: unknown): CodedE
 
 /** An array among the names stands for alternatives. */
 export function missingArgs(...names: (string | readonly string[])[]): CodedError {
-  const quoted = names.map((name) => [name].flat().map((one) => `"${one}"`).join(' or '));
+  const quoted = names.map((name) =>
+    [name]
+      .flat()
+      .map((one) => `"${one}"`)
+      .join(' or '),
+  );
   const message = `The ${listOf(quoted, 'and')} argument${names.length > 1 ? 's' : ''} must be specified`;
   return codedError(TypeError, 'ERR_MISSING_ARGS', message);
 }

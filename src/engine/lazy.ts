@@ -10,12 +10,20 @@ export function lazy<T>(importer: () => Promise<T>): () => T {
   return () => (namespace ??= loadLibraryModule(importer as unknown as string) as T);
 }
 
-/** Adds properties that look like plain data, but whose values are made on first read. */
+const allMakers: (() => unknown)[] = [];
+
+export function makeLazyValue(maker: number): unknown {
+  return allMakers[maker]?.();
+}
+
+/** Adds properties that look like plain data, but whose values are made on first read. Not for instances. */
 export function defineLazy<Target extends object, Values extends object>(
   target: Target,
   makers: { [Key in keyof Values]: () => Values[Key] },
   { enumerable = true } = {},
 ): Target & Values {
-  for (const [name, make] of Object.entries<() => unknown>(makers)) defineLazyProperty(target, name, make, enumerable);
+  for (const [name, make] of Object.entries<() => unknown>(makers)) {
+    defineLazyProperty(target, name, allMakers.push(make) - 1, enumerable);
+  }
   return target as Target & Values;
 }

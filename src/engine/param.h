@@ -117,7 +117,9 @@ template <>
 struct Param<std::string_view> {
   Param() {}  // NOLINT(modernize-use-equals-default): a defaulted one would have std::tuple zero the array
   bool load(const Argument& argument);
-  [[nodiscard]] std::string_view get() const { return {spilled_.data() != nullptr ? as_text(spilled_.view()).data() : inline_.data(), size_}; }
+  [[nodiscard]] std::string_view get() const {
+    return {spilled_.data() != nullptr ? as_text(spilled_.view()).data() : inline_.data(), size_};
+  }
 
  private:
   std::array<char, 512> inline_;

@@ -33,7 +33,8 @@ class Realm {
   Realm(Realm&&) = delete;
   ~Realm();
 
-  static Realm& of(v8::Isolate* isolate) { return *static_cast<Realm*>(isolate->GetData(kIsolateSlot)); }
+  static Realm* find(v8::Isolate* isolate) { return static_cast<Realm*>(isolate->GetData(kIsolateSlot)); }
+  static Realm& of(v8::Isolate* isolate) { return *find(isolate); }
 
   [[nodiscard]] v8::Isolate* isolate() const { return isolate_; }
   // The main context, whichever context is running.

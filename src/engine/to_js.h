@@ -45,6 +45,7 @@ MaybeValue to_js(Realm& realm, T&& value) {
 v8::Local<v8::String> intern(v8::Isolate* isolate, std::string_view name);
 // Throws ERR_STRING_TOO_LONG past V8's limit.
 v8::MaybeLocal<v8::String> new_string(Realm& realm, std::string_view utf8);
+Failure string_too_long();
 void throw_error(Realm& realm, const Error& error);
 
 // The value of a V8 MaybeLocal or Maybe as a Result, for use with TRY.

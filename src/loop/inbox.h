@@ -6,11 +6,18 @@
 #include <atomic>
 #include <functional>
 #include <mutex>
+#include <utility>
 #include <vector>
 
 namespace rondo {
 
 using Task = std::move_only_function<void()>;
+
+// The outcome of a Request.
+struct Answer {
+  uint64_t asked_in_turn;
+  Task task;
+};
 
 class Inbox {
  public:
@@ -18,18 +25,23 @@ class Inbox {
 
   // From any thread. The task runs in a poll phase, or is dropped if the loop has gone.
   void post(Task task);
+  void post_answer(Answer answer);
 
   // The rest is for the loop's own thread.
   [[nodiscard]] bool has_mail() const { return has_mail_.load(std::memory_order_acquire); }
-  void take_into(std::vector<Task>& tasks);
+  void take_into(std::vector<Task>& tasks, std::vector<Answer>& answers);
   // False if there is mail already. A sender makes a system call only between this and end_sleep().
   bool begin_sleep();
   void end_sleep();
   void close();
 
  private:
+  template <class Item>
+  void deliver(std::vector<Item>& box, Item item);
+
   std::mutex mutex_;
   std::vector<Task> tasks_;
+  std::vector<Answer> answers_;
   std::atomic<bool> has_mail_ = false;
   bool asleep_ = false;
   uv_async_t* wake_up_;

@@ -38,14 +38,17 @@ class Loop {
   // Fails only if the process is out of descriptors or memory.
   static Result<std::unique_ptr<Loop>> create();
   Loop(Loop&&) = delete;
-  // Waits for requests in flight and closing handles, and drops their tasks.
+  // Every handle must have been closed.
   ~Loop();
 
   // Runs turns until nothing referenced is left, or stop() is called.
   void run();
-  void run_turn();
+  // One turn that sleeps until something arrives, referenced or not.
+  void await_event();
   void stop() { stopping_ = true; }
   [[nodiscard]] bool alive() const;
+  // For teardown: waits for the requests in flight, and destroys every queued task without running it.
+  void discard_tasks();
 
   // Queues a completion for the next pending, poll or close phase. Only from the loop's thread.
   void post(Task task, Phase phase = Phase::kPoll);
@@ -77,20 +80,16 @@ class Loop {
   friend class Request;
   friend struct HandleCount;
 
-  struct Answer {
-    uint64_t asked_in_turn;
-    Task task;
-  };
-
   Loop() = default;
   Result<void> open();
-  void run_timers();
+  void begin_turn();
+  void finish_turn();
   void poll();
   void wait_for_events(std::optional<int64_t> timeout_ms);
   [[nodiscard]] std::optional<int64_t> poll_timeout_ms() const;
   void collect_completions();
   void run_phase(Phase phase);
-  void run_immediates();
+  void report(Phase phase);
   void run_corked();
   [[nodiscard]] bool has_queued_tasks() const;
   std::vector<Task>& queue(Phase phase) { return queues_[static_cast<size_t>(phase)]; }
@@ -100,6 +99,7 @@ class Loop {
   uv_timer_t alarm_{};
   bool opened_ = false;
   bool stopping_ = false;
+  bool awaiting_event_ = false;
   Clock clock_;
   Agenda* agenda_ = nullptr;
   Observer* observer_ = nullptr;

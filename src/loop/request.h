@@ -24,7 +24,6 @@ class Request {
   static void answer_at_once(Loop& loop, Task task);
 
  private:
-  Loop* loop_;
   std::shared_ptr<Inbox> inbox_;
   uint64_t turn_;
 };

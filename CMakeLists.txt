@@ -1,0 +1,48 @@
+# Files are found by name, so adding one needs no edit here. docs/development.md lists the conventions.
+cmake_minimum_required(VERSION 4.0)
+project(rondo CXX)
+
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE OFF)
+list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
+
+find_package(V8 REQUIRED)
+find_program(NODE node REQUIRED)
+find_path(LIBRARY_INCLUDE_DIR simdutf.h REQUIRED)
+
+include_directories(src)
+include_directories(SYSTEM "${LIBRARY_INCLUDE_DIR}" "${V8_INCLUDE_DIR}")
+add_compile_options(-fPIE -fno-exceptions -fvisibility=hidden -ffunction-sections -fstack-protector-strong
+  -Wall -Wextra -Werror -Wno-missing-field-initializers)
+add_link_options(-pie -Wl,--gc-sections -Wl,--as-needed)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" src/*.cc)
+set(core_sources ${sources})
+list(FILTER core_sources EXCLUDE REGEX "(_test|main|embedded_image)\\.cc$")
+include(BindingModules)
+add_library(rondo_core STATIC ${core_sources} "${binding_modules_source}")
+
+# Links installed libraries by name. A folder calls it from its libraries.cmake.
+function(rondo_link)
+  foreach(name IN LISTS ARGN)
+    find_library(${name}_LIBRARY ${name} REQUIRED)
+    target_link_libraries(rondo_core PUBLIC "${${name}_LIBRARY}")
+  endforeach()
+endfunction()
+
+rondo_link(simdutf uv)
+file(GLOB_RECURSE library_lists CONFIGURE_DEPENDS src/libraries.cmake)
+foreach(library_list IN LISTS library_lists)
+  include("${library_list}")
+endforeach()
+# Last, because libnode exports its own simdutf and Highway, and the first definition wins.
+target_link_libraries(rondo_core PUBLIC V8::V8)
+
+include(LibraryImage)
+add_executable(rondo src/cli/main.cc src/cli/embedded_image.cc)
+set_source_files_properties(src/cli/embedded_image.cc PROPERTIES OBJECT_DEPENDS "${library_image}")
+target_link_libraries(rondo PRIVATE rondo_core)
+
+include(Tests)

@@ -1,0 +1,53 @@
+// The last words of a process that an exception ends.
+import { throwSiteOf } from '../../engine/engine_binding.js';
+import { lazy } from '../../engine/lazy.ts';
+import { writeStdio } from '../stdio/streams.ts';
+import { ownVersions } from './process_binding.js';
+import { process } from './process_object.ts';
+
+const inspection = lazy(() => import('../util/inspect.ts'));
+const files = lazy(() => import('../fs/fs.public.ts'));
+const fileUrls = lazy(() => import('../url/file_url.ts'));
+
+/** A hostile value may throw at every touch, and the report must still come out. */
+function firstThatWorks(...attempts: (() => string)[]): string {
+  for (const attempt of attempts) {
+    try {
+      return attempt();
+    } catch {
+      // Try the next.
+    }
+  }
+  return '';
+}
+
+/** When the library threw, the line worth showing is the program's call. */
+function siteFromStack(stack: string): string {
+  const frame = /^ {4}at (?:[^(\n]* \()?(?:async )?((?:file:\/\/)?\/.*):(\d+):(\d+)\)?$/m.exec(stack);
+  if (frame === null) return '';
+  const [, file, line, column] = frame;
+  const path = file.startsWith('file:') ? fileUrls().fileURLToPath(file) : file;
+  if (!files().default.statSync(path)?.isFile()) return '';
+  const text = String(files().default.readFileSync(path, 'utf8')).split(/\r?\n/)[Number(line) - 1];
+  return `${file}:${line}\n${text}\n${text.slice(0, Number(column) - 1).replace(/[^\t]/g, ' ')}^\n`;
+}
+
+function describe(error: unknown): string {
+  if (Object(error) !== error) return String(error);
+  const { inspect } = inspection();
+  return inspect(error, { customInspect: false, depth: Math.max(inspect.defaultOptions.depth ?? 0, 5) });
+}
+
+export function printFatal(error: unknown, knownSite: string): void {
+  const stack = () => String((error as Error).stack);
+  const body = firstThatWorks(
+    () => describe(error),
+    stack,
+    () => Object.prototype.toString.call(error),
+  );
+  const site = knownSite || throwSiteOf(error) || firstThatWorks(() => siteFromStack(stack()));
+  // vm puts the site into a stack itself.
+  const head = site === '' || body.includes(site) ? '' : `${site}\n`;
+  const text = `${head}${body}\n\nrondo ${ownVersions()[0]}\n`;
+  if (!writeStdio(2, text)) process.stderr.write(text);
+}

@@ -1,0 +1,91 @@
+// The members of `process`. Those that depend on the run, or are rarely used, are made on first read.
+import { loadBuiltin } from '../../engine/builtins.ts';
+import { elapsedMs } from '../../engine/engine_binding.js';
+import { defineLazy, lazy } from '../../engine/lazy.ts';
+import { nextTick as queueTick } from '../../engine/ticks.ts';
+import { validateString } from '../../engine/validate.ts';
+import type { EventEmitter } from '../events/emitter.ts';
+import { getStderr, getStdin, getStdout } from '../stdio/streams.ts';
+import { createEnvironment } from './env_binding.js';
+import { exit, exitCodeProperty, reallyExit } from './exit.ts';
+import { hrtime } from './hrtime.ts';
+import * as binding from './process_binding.js';
+import { process } from './process_object.ts';
+import { getActiveResourcesInfo } from './resources.ts';
+import { hasUncaughtExceptionCaptureCallback, setUncaughtExceptionCaptureCallback } from './uncaught.ts';
+
+const warnings = lazy(() => import('./warning.ts'));
+
+let cachedDirectory: string | undefined;
+
+function cwd(): string {
+  return (cachedDirectory ??= binding.currentDirectory());
+}
+
+function chdir(directory: string): void {
+  validateString(directory, 'directory');
+  binding.changeDirectory(directory);
+  cachedDirectory = undefined;
+}
+
+const eager = {
+  version: `v${binding.ownVersions()[1]}`,
+  arch: 'x64',
+  platform: 'linux',
+  release: { name: 'node' },
+  _exiting: false,
+  nextTick: queueTick,
+  cwd,
+  chdir,
+  exit,
+  reallyExit,
+  abort: (): never => binding.abortNow(),
+  hrtime,
+  uptime: () => elapsedMs() / 1000,
+  getActiveResourcesInfo,
+  setUncaughtExceptionCaptureCallback,
+  hasUncaughtExceptionCaptureCallback,
+  getBuiltinModule: (id: string) => loadBuiltin(id.replace(/^node:/, '')),
+};
+
+const onFirstRead = {
+  env: createEnvironment,
+  pid: binding.processId,
+  execPath: binding.executablePath,
+  argv0: () => binding.launchWords()[0],
+  execArgv: () => binding.launchWords()[1],
+  argv: () => [binding.executablePath(), ...binding.launchWords()[2]],
+  emitWarning: () => warnings().emitWarning,
+  versions: () => ({ node: binding.ownVersions()[1] }) as Record<string, string>,
+  config: () => ({ variables: { v8_enable_i18n_support: 1 } }),
+  features: () => ({}),
+};
+
+type Made<Makers extends Record<string, () => unknown>> = { [Key in keyof Makers]: ReturnType<Makers[Key]> };
+type Eager = typeof eager;
+
+export interface Process extends EventEmitter, Eager, Made<typeof onFirstRead> {
+  exitCode: number | string | null | undefined;
+  readonly ppid: number;
+  readonly stdin: ReturnType<typeof getStdin>;
+  readonly stdout: ReturnType<typeof getStdout>;
+  readonly stderr: ReturnType<typeof getStderr>;
+  noDeprecation?: boolean;
+  throwDeprecation?: boolean;
+  traceDeprecation?: boolean;
+  traceProcessWarnings?: boolean;
+}
+
+Object.assign(process, eager);
+defineLazy(process, onFirstRead);
+Object.defineProperties(process, {
+  exitCode: exitCodeProperty,
+  ppid: { get: binding.parentProcessId, enumerable: true, configurable: true },
+  stdin: { get: getStdin, enumerable: true, configurable: true },
+  stdout: { get: getStdout, enumerable: true, configurable: true },
+  stderr: { get: getStderr, enumerable: true, configurable: true },
+  [Symbol.toStringTag]: { value: 'process', writable: true },
+});
+process.on('warning', (warning: unknown) => warnings().printWarning(warning));
+
+export { process };

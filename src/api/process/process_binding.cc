@@ -1,0 +1,82 @@
+// The parts of `process` that nearly every program uses. They are in the snapshot.
+#include <unistd.h>
+
+#include <climits>
+
+#include "base/version.h"
+#include "engine/binding.h"
+#include "engine/launch.h"
+
+namespace rondo {
+namespace {
+
+Result<std::string> current_directory() {
+  std::array<char, PATH_MAX> path{};
+  size_t size = path.size();
+  if (int status = uv_cwd(path.data(), &size); status < 0) return fail_system(status, {.syscall = "uv_cwd"});
+  return std::string(path.data(), size);
+}
+
+Result<void> change_directory(const Path& to) {
+  if (int status = uv_chdir(to.c_str()); status < 0) {
+    return fail_system(status, {.syscall = "chdir", .path = current_directory().value_or(""), .dest = to.text});
+  }
+  return {};
+}
+
+std::string executable_path(Realm& realm) {
+  std::array<char, PATH_MAX> path{};
+  size_t size = path.size();
+  return uv_exepath(path.data(), &size) == 0 ? std::string(path.data(), size) : realm.launch().argv0;
+}
+
+auto launch_words(Realm& realm) {
+  return std::tuple(realm.launch().argv0, realm.launch().exec_argv, realm.launch().arguments);
+}
+
+std::pair<const char*, const char*> own_versions() { return {kVersion, kNodeVersion}; }
+
+// Other threads may be inside any library, so no destructor or atexit handler may run.
+void exit_now(Loop& loop, int32_t code) {
+  loop.flush_corked();
+  std::fflush(nullptr);
+  std::_Exit(code);
+}
+
+void abort_now(Loop& loop) {
+  loop.flush_corked();
+  std::abort();
+}
+
+void read_monotonic_time(Loop& loop, std::span<double> out) {
+  const auto [seconds, nanoseconds] = std::div(loop.clock().now_ns(), 1000 * kNanosecondsPerMs);
+  out[0] = static_cast<double>(seconds);
+  out[1] = static_cast<double>(nanoseconds);
+}
+
+v8::Local<v8::BigInt> monotonic_nanoseconds(Realm& realm) {
+  return v8::BigInt::New(realm.isolate(), realm.loop().clock().now_ns());
+}
+
+int32_t process_id() { return getpid(); }
+int32_t parent_process_id() { return getppid(); }
+
+constexpr std::array kBindings{
+    expose<current_directory, "currentDirectory">,
+    expose<change_directory, "changeDirectory", "directory">,
+    expose<executable_path, "executablePath">,
+    expose<launch_words, "launchWords">,
+    expose<own_versions, "ownVersions">,
+    expose<exit_now, "exitNow", "code">,
+    expose<abort_now, "abortNow">,
+    expose<read_monotonic_time, "readMonotonicTime", "out">,
+    expose<monotonic_nanoseconds, "monotonicNanoseconds">,
+    expose<process_id, "processId">,
+    expose<parent_process_id, "parentProcessId">,
+};
+
+}  // namespace
+
+BindingTable process_binding() { return kBindings; }
+
+}  // namespace rondo

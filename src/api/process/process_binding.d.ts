@@ -1,0 +1,12 @@
+export function currentDirectory(): string;
+export function changeDirectory(directory: string): void;
+export function executablePath(): string;
+export function launchWords(): [argv0: string, execArgv: string[], scriptAndArguments: string[]];
+export function ownVersions(): [rondo: string, node: string];
+export function exitNow(code: number): never;
+export function abortNow(): never;
+/** Writes seconds and nanoseconds. */
+export function readMonotonicTime(out: Float64Array): void;
+export function monotonicNanoseconds(): bigint;
+export function processId(): number;
+export function parentProcessId(): number;

@@ -1,0 +1,67 @@
+// What becomes of an exception that nothing caught: a listener takes it, or it ends the process.
+import { codedError, invalidArgType } from '../../engine/errors.ts';
+import { lazy } from '../../engine/lazy.ts';
+import { hasFlag } from '../../engine/options.ts';
+import { emitExit, reallyExit } from './exit.ts';
+import { abortNow } from './process_binding.js';
+import { process } from './process_object.ts';
+
+const report = lazy(() => import('./fatal_report.ts'));
+
+export type Origin = 'uncaughtException' | 'unhandledRejection';
+
+const uncaughtExitCode = 1;
+const listenerFailedExitCode = 7;
+
+let capture: ((error: unknown) => void) | null = null;
+
+export function setUncaughtExceptionCaptureCallback(callback: ((error: unknown) => void) | null): void {
+  if (callback !== null && typeof callback !== 'function') throw invalidArgType('fn', ['Function', 'null'], callback);
+  if (callback !== null && capture !== null) {
+    throw codedError(
+      Error,
+      'ERR_UNCAUGHT_EXCEPTION_CAPTURE_ALREADY_SET',
+      '`process.setupUncaughtExceptionCapture()` was called while a capture callback was already active',
+    );
+  }
+  capture = callback;
+}
+
+export function hasUncaughtExceptionCaptureCallback(): boolean {
+  return capture !== null;
+}
+
+function offerToProgram(error: unknown, origin: Origin): boolean {
+  process.emit('uncaughtExceptionMonitor', error, origin);
+  if (capture === null) return process.emit('uncaughtException', error, origin);
+  capture(error);
+  return true;
+}
+
+/** Ends the process with the error's report, whatever listens. */
+export function dieOf(error: unknown, site = ''): never {
+  try {
+    if (!process._exiting) process.exitCode = uncaughtExitCode;
+    emitExit();
+  } catch {
+    // The first error is the one to report.
+  }
+  report().printFatal(error, site);
+  return reallyExit(Number(process.exitCode ?? uncaughtExitCode));
+}
+
+/** `site` is the source line and caret, if V8 knows them. Returns only if the program took the error. */
+export function handleUncaught(error: unknown, site: string, origin: Origin = 'uncaughtException'): void {
+  if (capture === null && hasFlag('--abort-on-uncaught-exception')) {
+    report().printFatal(error, site);
+    abortNow();
+  }
+  let taken: boolean;
+  try {
+    taken = offerToProgram(error, origin);
+  } catch (second) {
+    report().printFatal(second, '');
+    reallyExit(listenerFailedExitCode);
+  }
+  if (!taken) dieOf(error, site);
+}

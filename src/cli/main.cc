@@ -1,0 +1,72 @@
+#include <fcntl.h>
+#include <sys/resource.h>
+
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+
+#include "base/version.h"
+#include "cli/options.h"
+#include "runtime/runtime.h"
+
+namespace rondo {
+namespace {
+
+constexpr int kBadUsage = 9;
+
+int refuse(const char* program, const std::string& message, int exit_code) {
+  std::fprintf(stderr, "%s: %s\n", program, message.c_str());
+  return exit_code;
+}
+
+// Puts the process in the state that Node programs assume, whatever the parent left.
+void prepare_process() {
+  // Otherwise the first file opened would become a standard stream.
+  for (int fd = 0; fd <= 2; ++fd) {
+    if (fcntl(fd, F_GETFD) == -1 && open("/dev/null", O_RDWR) == -1) std::abort();
+  }
+  sigset_t none;
+  sigemptyset(&none);
+  sigprocmask(SIG_SETMASK, &none, nullptr);
+  // The writer gets EPIPE or EFBIG instead.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  if (rlimit files{}; getrlimit(RLIMIT_NOFILE, &files) == 0 && files.rlim_cur < files.rlim_max) {
+    files.rlim_cur = files.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &files);
+  }
+}
+
+int run(int argc, char** argv) {
+  prepare_process();
+  const Result<std::unique_ptr<Loop>> loop = Loop::create();
+  if (!loop) return refuse(argv[0], loop.error()->message, 1);
+
+  argv = uv_setup_args(argc, argv);  // makes room for process.title
+  const char* node_options = std::getenv("NODE_OPTIONS");
+  const Result<CommandLine> command =
+      parse_command_line(std::vector<std::string>(argv, argv + argc), node_options != nullptr ? node_options : "");
+  if (!command) return refuse(argv[0], command.error()->message, kBadUsage);
+  if (command->launch.has("--version")) return std::printf("rondo %s\n", kVersion) < 0 ? 1 : 0;
+  if (command->launch.has("--help")) return std::fputs(usage().c_str(), stdout) < 0 ? 1 : 0;
+  if (const auto unknown = Platform::set_flags(command->engine_flags); !unknown.empty()) {
+    return refuse(argv[0], "bad option: " + unknown.front(), kBadUsage);
+  }
+
+  const Image image = Image::parse(embedded_image());
+  Platform platform;
+  Pool pool;
+  Runtime runtime({.platform = platform, .pool = pool, .image = image}, **loop, command->launch);
+  const int exit_code = runtime.run();
+#ifndef __SANITIZE_ADDRESS__
+  // The kernel frees everything sooner. The sanitizer build does tear down, to find leaks.
+  std::fflush(nullptr);
+  std::_Exit(exit_code);
+#endif
+  return exit_code;
+}
+
+}  // namespace
+}  // namespace rondo
+
+int main(int argc, char** argv) { return rondo::run(argc, argv); }

@@ -1,0 +1,45 @@
+// The one way from the loop into JavaScript. This half deals with what is thrown, flushes corked
+// writes and tells the observer; door.ts restores the async context and drains the queues.
+#pragma once
+
+#include <v8-function.h>
+#include <v8-message.h>
+
+#include <span>
+
+#include "engine/to_js.h"
+
+namespace rondo {
+
+class Door : public ModuleState {
+ public:
+  explicit Door(Realm& realm);
+
+  // The arguments of door.ts's runCallback: a ticket, a function, and what to pass it.
+  void run_callback(std::span<v8::Local<v8::Value>> arguments);
+  // Runs an export of the library as a callback.
+  void run_export(std::string_view module, std::string_view name);
+  // For a function that runs many callbacks and drains after each. When one of them throws and the
+  // program lives on, the function is called again with `true`, to go on with the rest.
+  void run_batch(v8::Local<v8::Function> batch);
+
+  // Has every Callback take a ticket from the tracker (see async_context.ts).
+  void track() { tracked_ = true; }
+  [[nodiscard]] bool is_tracked() const { return tracked_; }
+  MaybeValue issue_ticket();
+
+ private:
+  // False if the call threw, and it is worth going on.
+  bool attempt(v8::Local<v8::Function> function, std::span<v8::Local<v8::Value>> arguments);
+  void report_uncaught(v8::Local<v8::Value> error, v8::Local<v8::Message> message);
+  void open();
+  void close();
+
+  Realm& realm_;
+  v8::Global<v8::Function> run_callback_;
+  v8::Global<v8::Function> drain_;
+  v8::Global<v8::Function> note_rejection_;
+  bool tracked_ = false;
+};
+
+}  // namespace rondo

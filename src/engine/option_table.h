@@ -1,0 +1,22 @@
+// Every option that rondo takes. The parser, --help and process.allowedNodeEnvironmentFlags all read it.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+namespace rondo {
+
+enum class OptionSource : uint8_t { kAnywhere, kCommandLine };
+
+struct Option {
+  std::string_view name;
+  std::string_view alias;
+  std::string_view value;  // what --help calls it; empty for a flag
+  std::string_view help;
+  OptionSource source = OptionSource::kAnywhere;
+};
+
+std::span<const Option> option_table();
+
+}  // namespace rondo

@@ -1,0 +1,49 @@
+// Promises that were rejected with no handler. They are judged only once ticks and microtasks have
+// drained, because a handler may still arrive until then. What follows is the policy's business.
+import { type AsyncContext, currentContext, setContext } from './async_context.ts';
+import { promiseIsHandled } from './engine_binding.js';
+
+export interface RejectionPolicy {
+  /** `id` counts the rejections reported. */
+  unhandled(promise: Promise<unknown>, reason: unknown, id: number): void;
+  handledLate(promise: Promise<unknown>, id: number): void;
+}
+
+let policy: () => RejectionPolicy;
+
+export function judgeRejectionsWith(loadPolicy: () => RejectionPolicy): void {
+  policy = loadPolicy;
+}
+
+const unjudged = new Map<Promise<unknown>, { reason: unknown; context: AsyncContext }>();
+const reportedIds = new WeakMap<Promise<unknown>, number>();
+const handledLate: [Promise<unknown>, number][] = [];
+let lastId = 0;
+let hasWork = false;
+
+/** V8 calls this. */
+export function noteRejection(promise: Promise<unknown>, handled: boolean, reason: unknown): void {
+  hasWork = true;
+  if (!handled) {
+    unjudged.set(promise, { reason, context: currentContext() });
+  } else if (!unjudged.delete(promise)) {
+    const id = reportedIds.get(promise);
+    if (id !== undefined) handledLate.push([promise, id]);
+  }
+}
+
+/** True if the policy ran, and so may have queued more work. */
+export function judgeRejections(): boolean {
+  if (!hasWork) return false;
+  const policyRuns = handledLate.length > 0 || unjudged.size > 0;
+  for (const [promise, id] of handledLate.splice(0)) policy().handledLate(promise, id);
+  // Only those here now: one that a listener causes gets its own chance of a handler.
+  for (const [promise, { reason, context }] of [...unjudged]) {
+    if (!unjudged.delete(promise) || promiseIsHandled(promise)) continue;
+    reportedIds.set(promise, ++lastId);
+    setContext(context);
+    policy().unhandled(promise, reason, lastId);
+  }
+  hasWork = policyRuns;
+  return policyRuns;
+}

@@ -1,0 +1,45 @@
+#include "loop/inbox.h"
+
+namespace rondo {
+
+template <class Item>
+void Inbox::deliver(std::vector<Item>& box, Item item) {
+  const std::scoped_lock lock(mutex_);
+  if (wake_up_ == nullptr) return;
+  box.push_back(std::move(item));
+  has_mail_.store(true, std::memory_order_release);
+  if (std::exchange(asleep_, false)) uv_async_send(wake_up_);
+}
+
+void Inbox::post(Task task) { deliver(tasks_, std::move(task)); }
+
+void Inbox::post_answer(Answer answer) { deliver(answers_, std::move(answer)); }
+
+void Inbox::take_into(std::vector<Task>& tasks, std::vector<Answer>& answers) {
+  const std::scoped_lock lock(mutex_);
+  for (Task& task : tasks_) tasks.push_back(std::move(task));
+  for (Answer& answer : answers_) answers.push_back(std::move(answer));
+  tasks_.clear();
+  answers_.clear();
+  has_mail_.store(false, std::memory_order_relaxed);
+}
+
+bool Inbox::begin_sleep() {
+  const std::scoped_lock lock(mutex_);
+  asleep_ = !has_mail();
+  return asleep_;
+}
+
+void Inbox::end_sleep() {
+  const std::scoped_lock lock(mutex_);
+  asleep_ = false;
+}
+
+void Inbox::close() {
+  std::vector<Task> dropped;  // outlives the lock: a task's destructor may post
+  const std::scoped_lock lock(mutex_);
+  wake_up_ = nullptr;
+  dropped.swap(tasks_);
+}
+
+}  // namespace rondo

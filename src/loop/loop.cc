@@ -1,0 +1,175 @@
+#include "loop/loop.h"
+
+#include <algorithm>
+
+#include "base/check.h"
+#include "loop/handle.h"
+
+namespace rondo {
+
+Result<std::unique_ptr<Loop>> Loop::create() {
+  std::unique_ptr<Loop> loop(new Loop());
+  TRY(loop->open());
+  return loop;
+}
+
+Result<void> Loop::open() {
+  if (int status = uv_loop_init(&uv_); status < 0) return fail_system(status, {.syscall = "uv_loop_init"});
+  uv_.data = this;
+  // Neither can fail: the loop has opened its wake-up descriptor already.
+  uv_async_init(&uv_, &wake_up_, nullptr);
+  uv_timer_init(&uv_, &alarm_);
+  uv_unref(as_handle(&wake_up_));
+  uv_unref(as_handle(&alarm_));
+  inbox_ = std::make_shared<Inbox>(&wake_up_);
+  opened_ = true;
+  return {};
+}
+
+Loop::~Loop() {
+  if (!opened_) return;
+  discard_tasks();
+  inbox_->close();
+  uv_close(as_handle(&wake_up_), nullptr);
+  uv_close(as_handle(&alarm_), nullptr);
+  uv_run(&uv_, UV_RUN_NOWAIT);
+  check(uv_loop_close(&uv_) == 0, "every handle is closed before its loop");
+}
+
+void Loop::discard_tasks() {
+  do {
+    wait_for_events(requests_in_flight_ > answers_.size() ? std::nullopt : std::optional<int64_t>(0));
+    inbox_->take_into(queue(Phase::kPoll), answers_);
+    requests_in_flight_ -= answers_.size();
+    // Moved out first, because a task's destructor may queue another.
+    auto discarded = std::tuple(std::exchange(answers_, {}), std::exchange(queues_, {}), std::exchange(corked_, {}),
+                                std::exchange(delayed_, {}));
+  } while (requests_in_flight_ > 0 || has_queued_tasks());
+}
+
+// Like Node, this looks at what is left after the timers, so a last due timer runs even if unreferenced.
+void Loop::run() {
+  if (stopping_ || !alive()) return;
+  begin_turn();
+  do {
+    finish_turn();
+    begin_turn();
+  } while (!stopping_ && alive());
+}
+
+void Loop::await_event() {
+  awaiting_event_ = true;
+  finish_turn();
+  awaiting_event_ = false;
+  begin_turn();
+}
+
+void Loop::begin_turn() {
+  if (turn_++ == 0) first_turn_ns_ = clock_.elapsed_ns();
+  if (observer_ != nullptr) observer_->turn_began(turn_);
+  const auto deadline = agenda_ != nullptr ? agenda_->next_deadline_ms() : std::nullopt;
+  if (deadline && *deadline <= clock_.elapsed_ms()) {
+    report(Phase::kTimers);
+    agenda_->run_timers();
+  }
+}
+
+void Loop::finish_turn() {
+  run_phase(Phase::kPending);
+  poll();
+  run_phase(Phase::kPoll);
+  if (agenda_ != nullptr && agenda_->has_immediates()) {
+    report(Phase::kCheck);
+    agenda_->run_immediates();
+  }
+  run_phase(Phase::kClose);
+}
+
+bool Loop::alive() const {
+  if (agenda_ != nullptr && (agenda_->has_referenced_immediates() || agenda_->has_referenced_timers())) return true;
+  return requests_in_flight_ > 0 || has_queued_tasks() || uv_loop_alive(&uv_) != 0;
+}
+
+bool Loop::has_queued_tasks() const {
+  return std::ranges::any_of(queues_, [](const std::vector<Task>& tasks) { return !tasks.empty(); });
+}
+
+void Loop::post(Task task, Phase phase) { queue(phase).push_back(std::move(task)); }
+
+void Loop::post_at(int64_t elapsed_ms, Task task) { delayed_.emplace(elapsed_ms, std::move(task)); }
+
+void Loop::poll() {
+  flush_corked();
+  const std::optional<int64_t> timeout_ms = poll_timeout_ms();
+  if (timeout_ms != 0 || open_handles_ > 0) wait_for_events(timeout_ms);
+  collect_completions();
+}
+
+// Empty means no limit.
+std::optional<int64_t> Loop::poll_timeout_ms() const {
+  const bool has_immediates = agenda_ != nullptr && agenda_->has_referenced_immediates();
+  if (has_immediates || stopping_ || !answers_.empty() || has_queued_tasks() || inbox_->has_mail()) return 0;
+  if (!awaiting_event_ && !alive()) return 0;
+  std::optional<int64_t> deadline = agenda_ != nullptr ? agenda_->next_deadline_ms() : std::nullopt;
+  if (!delayed_.empty()) deadline = std::min(deadline.value_or(INT64_MAX), delayed_.begin()->first);
+  return deadline.transform([this](int64_t at_ms) { return std::max<int64_t>(at_ms - clock_.elapsed_ms(), 0); });
+}
+
+void Loop::wait_for_events(std::optional<int64_t> timeout_ms) {
+  // libuv polls only while a handle is referenced, but the agenda may be all that keeps this loop alive.
+  uv_ref(as_handle(&wake_up_));
+  if (timeout_ms == 0 || !inbox_->begin_sleep()) {
+    uv_run(&uv_, UV_RUN_NOWAIT);
+  } else {
+    if (timeout_ms) {
+      uv_update_time(&uv_);
+      uv_timer_start(&alarm_, [](uv_timer_t*) {}, static_cast<uint64_t>(*timeout_ms), 0);
+    }
+    const int64_t from_ns = clock_.elapsed_ns();
+    uv_run(&uv_, UV_RUN_ONCE);
+    const int64_t to_ns = clock_.elapsed_ns();
+    inbox_->end_sleep();
+    uv_timer_stop(&alarm_);
+    total_sleep_ns_ += to_ns - from_ns;
+    if (observer_ != nullptr) observer_->slept(from_ns, to_ns);
+  }
+  uv_unref(as_handle(&wake_up_));
+}
+
+void Loop::collect_completions() {
+  std::vector<Task>& ready = queue(Phase::kPoll);
+  if (inbox_->has_mail()) inbox_->take_into(ready, answers_);
+  while (!delayed_.empty() && delayed_.begin()->first <= clock_.elapsed_ms()) {
+    ready.push_back(std::move(delayed_.extract(delayed_.begin()).mapped()));
+  }
+  if (answers_.empty()) return;
+  // An immediate queued in turn N runs in the check phase of N or, if it was queued there or later, of N + 1.
+  const uint64_t turns_to_wait = agenda_ != nullptr && agenda_->has_immediates() ? 2 : 1;
+  std::erase_if(answers_, [&](Answer& answer) {
+    if (answer.asked_in_turn + turns_to_wait > turn_) return false;
+    ready.push_back(std::move(answer.task));
+    --requests_in_flight_;
+    return true;
+  });
+}
+
+// What these tasks post waits for the next turn, so that no phase can starve the others.
+void Loop::run_phase(Phase phase) {
+  if (queue(phase).empty()) return;
+  report(phase);
+  running_.swap(queue(phase));
+  for (Task& task : running_) std::exchange(task, nullptr)();
+  running_.clear();
+}
+
+void Loop::report(Phase phase) {
+  if (observer_ != nullptr) observer_->phase_began(phase);
+}
+
+void Loop::run_corked() {
+  // By index: a flush may cork more.
+  for (size_t i = 0; i < corked_.size(); ++i) std::exchange(corked_[i], nullptr)();  // NOLINT(modernize-loop-convert)
+  corked_.clear();
+}
+
+}  // namespace rondo

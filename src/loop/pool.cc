@@ -1,0 +1,106 @@
+#include "loop/pool.h"
+
+#include <algorithm>
+#include <csignal>
+#include <cstdlib>
+
+namespace rondo {
+
+size_t parse_pool_size(const char* setting) {
+  if (setting == nullptr) return 4;
+  // Text that is no number counts as zero, and a negative number as a huge one.
+  const auto size = static_cast<uint32_t>(std::strtol(setting, nullptr, 10));
+  return std::clamp<size_t>(size, 1, 1024);
+}
+
+Pool::~Pool() {
+  for (LaneState& lane : lanes_) {
+    std::unique_lock lock(lane.mutex);
+    lane.closing = true;
+    lane.job_queued.notify_all();
+    // By index: a running job may still start a thread.
+    for (size_t i = 0; i < lane.threads.size(); ++i) {  // NOLINT(modernize-loop-convert)
+      const pthread_t thread = lane.threads[i];
+      lock.unlock();
+      pthread_join(thread, nullptr);
+      lock.lock();
+    }
+  }
+}
+
+size_t Pool::threads_per_lane() {
+  if (threads_per_lane_ == 0) threads_per_lane_ = parse_pool_size(std::getenv("UV_THREADPOOL_SIZE"));
+  return threads_per_lane_;
+}
+
+Result<void> Pool::prepare(Lane lane) {
+  LaneState& target = state(lane);
+  const std::scoped_lock lock(target.mutex);
+  if (!target.threads.empty()) return {};
+  if (int error = target.start_thread(); error != 0) return fail_system(-error, {.syscall = "pthread_create"});
+  return {};
+}
+
+void Pool::submit(Lane lane, Task job) {
+  LaneState& target = state(lane);
+  std::unique_lock lock(target.mutex);
+  // If no more threads can start, the job waits for those there are.
+  if (target.demand() >= target.threads.size() && target.threads.size() < threads_per_lane()) target.start_thread();
+  target.enqueue(std::move(job), std::move(lock));
+}
+
+bool Pool::try_borrow(Lane lane, Task job) {
+  LaneState& target = state(lane);
+  std::unique_lock lock(target.mutex);
+  if (target.demand() >= threads_per_lane()) return false;
+  if (target.demand() >= target.threads.size() && target.start_thread() != 0) return false;
+  target.enqueue(std::move(job), std::move(lock));
+  return true;
+}
+
+bool Pool::has_waiting(Lane lane) const {
+  return lanes_[static_cast<size_t>(lane)].has_waiting.load(std::memory_order_relaxed);
+}
+
+int Pool::LaneState::start_thread() {
+  // The new thread inherits this mask, which leaves signals to the loop's thread.
+  sigset_t all;
+  sigset_t previous;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &previous);
+  auto run = [](void* lane) -> void* {
+    pthread_setname_np(pthread_self(), "rondo-pool");
+    static_cast<LaneState*>(lane)->serve();
+    return nullptr;
+  };
+  pthread_t thread{};
+  const int error = pthread_create(&thread, nullptr, run, this);
+  pthread_sigmask(SIG_SETMASK, &previous, nullptr);
+  if (error == 0) threads.push_back(thread);
+  return error;
+}
+
+void Pool::LaneState::enqueue(Task job, std::unique_lock<std::mutex> lock) {
+  jobs.push_back(std::move(job));
+  note_demand();
+  lock.unlock();
+  job_queued.notify_one();
+}
+
+void Pool::LaneState::serve() {
+  std::unique_lock lock(mutex);
+  while (true) {
+    job_queued.wait(lock, [this] { return closing || !jobs.empty(); });
+    if (jobs.empty()) return;
+    Task job = std::move(jobs.front());
+    jobs.pop_front();
+    ++busy;
+    lock.unlock();
+    std::exchange(job, nullptr)();
+    lock.lock();
+    --busy;
+    note_demand();
+  }
+}
+
+}  // namespace rondo

@@ -1,0 +1,58 @@
+// Joins the layers and starts the program. What this file imports statically is the snapshot.
+import { console } from '../api/console/global_console.ts';
+import { checkSyntax, runEval, runMain } from '../api/module/entry.ts';
+import { readVariable } from '../api/process/env_binding.js';
+import { process } from '../api/process/process.ts';
+import { reportResources } from '../api/process/resources.ts';
+import { handleUncaught } from '../api/process/uncaught.ts';
+import { agenda, referencedImmediates, referencedTimers } from '../api/timers/agenda.ts';
+import { runImmediates } from '../api/timers/immediates.ts';
+import { runTimers } from '../api/timers/timeouts.ts';
+import { timerFunctions } from '../api/timers/timers.public.ts';
+import { attachAgenda } from '../api/timers/timers_binding.js';
+import { handleUncaughtWith } from '../engine/door.ts';
+import { showValuesWith } from '../engine/errors.ts';
+import { lazy } from '../engine/lazy.ts';
+import { hasFlag, optionValue } from '../engine/options.ts';
+import { judgeRejectionsWith } from '../engine/rejections.ts';
+import { queueMicrotask } from '../engine/ticks.ts';
+import '../engine/validate.ts';
+import { resolve } from '../api/path/posix.ts';
+import { sendWarningsTo } from '../engine/warnings.ts';
+import { defineGlobals } from './globals.ts';
+
+const inspection = lazy(() => import('../api/util/inspect.ts'));
+const ipc = lazy(() => import('../api/child_process/ipc_child.ts'));
+const files = lazy(() => import('../api/fs/fs.public.ts'));
+
+showValuesWith((value, options) => inspection().inspect(value, options));
+sendWarningsTo((...args) => process.emitWarning(...args));
+handleUncaughtWith(handleUncaught);
+judgeRejectionsWith(lazy(() => import('../api/process/rejection_policy.ts')));
+reportResources(() => [
+  ...Array<string>(agenda[referencedTimers]).fill('Timeout'),
+  ...Array<string>(agenda[referencedImmediates]).fill('Immediate'),
+]);
+defineGlobals({ enumerable: { global: globalThis, ...timerFunctions, queueMicrotask }, hidden: { process, console } });
+
+export function start(): void {
+  attachAgenda(agenda, runTimers, runImmediates);
+  if (hasFlag('--no-warnings') || readVariable('NODE_NO_WARNINGS') === '1') process.removeAllListeners('warning');
+  if (hasFlag('--no-deprecation')) process.noDeprecation = true;
+  if (hasFlag('--throw-deprecation')) process.throwDeprecation = true;
+  if (hasFlag('--trace-deprecation')) process.traceDeprecation = true;
+  if (hasFlag('--trace-warnings')) process.traceProcessWarnings = true;
+  if (readVariable('NODE_CHANNEL_FD') !== undefined) ipc().connectToParent();
+
+  const print = hasFlag('--print');
+  const code = optionValue('--eval');
+  if (code !== undefined) return runEval(code, { print, name: '[eval]' });
+  const script = process.argv[1];
+  if (script === undefined || script === '-') {
+    const source = files().default.readFileSync(0, 'utf8');
+    return hasFlag('--check') ? checkSyntax(source, '[stdin]') : runEval(source, { print, name: '[stdin]' });
+  }
+  process.argv[1] = resolve(script);
+  if (hasFlag('--check')) return checkSyntax(files().default.readFileSync(script, 'utf8'), process.argv[1]);
+  runMain();
+}
