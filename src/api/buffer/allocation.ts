@@ -1,0 +1,94 @@
+// Where Buffers get their memory. An ArrayBuffer costs far more than a view of one, so small Buffers are
+// cut from a shared pool. The first pool is made on first use, and so stays out of the snapshot.
+import { hasFlag } from '../../engine/options.ts';
+import { allocate, encodedSize, encodeInto, forbidTransfer, paddingToAlign } from './buffer_binding.js';
+import type { Buffer } from './buffer_type.ts';
+import { UTF8, UTF16LE } from './encodings.ts';
+import { FastBuffer } from './fast_buffer.ts';
+
+export const DEFAULT_POOL_SIZE = 64 * 1024;
+// V8 keeps arrays up to this size inside its heap, where they are cheap and always zeroed.
+const ON_HEAP_SIZE = 64;
+const CACHE_LINE = 64;
+
+let settings = { poolSize: DEFAULT_POOL_SIZE };
+let zeroFill: boolean | undefined;
+const pool = { memory: undefined as unknown as ArrayBuffer, size: 0, used: 0 };
+
+/** Programs may assign to Buffer.poolSize. */
+export function readPoolSizeFrom(owner: { poolSize: number }): void {
+  settings = owner;
+}
+
+function allocateMemory(size: number): ArrayBuffer {
+  zeroFill ??= hasFlag('--zero-fill-buffers');
+  return allocate(size, zeroFill);
+}
+
+function isPoolable(size: number): boolean {
+  return size < settings.poolSize >>> 1;
+}
+
+function renewPool(): void {
+  const size = (settings.poolSize >>> 0) + CACHE_LINE;
+  pool.memory = allocateMemory(size);
+  forbidTransfer(pool.memory);
+  pool.size = size;
+  pool.used = 0;
+}
+
+/** Each Buffer starts at a multiple of 8, so that a program can lay any typed array over it. */
+function takeFromPool(size: number): Buffer {
+  const start = pool.used;
+  pool.used = (start + size + 7) & ~7;
+  return new FastBuffer(pool.memory, start, size);
+}
+
+/** Uninitialised, with an ArrayBuffer of its own. */
+export function allocateUnpooled(size: number): Buffer {
+  return size <= ON_HEAP_SIZE ? new FastBuffer(size) : new FastBuffer(allocateMemory(size));
+}
+
+/** Uninitialised. */
+export function allocatePooled(size: number): Buffer {
+  if (size === 0 || !isPoolable(size)) return allocateUnpooled(size);
+  if (size > pool.size - pool.used) renewPool();
+  return takeFromPool(size);
+}
+
+/** Uninitialised, at an address that is a multiple of `alignment`. */
+export function allocateAligned(size: number, alignment: number, mayPool: boolean): Buffer {
+  if (size === 0) return new FastBuffer();
+  if (mayPool && alignment <= CACHE_LINE && isPoolable(size)) {
+    if (size + alignment > pool.size - pool.used) renewPool();
+    pool.used += paddingToAlign(pool.memory, pool.used, alignment);
+    return takeFromPool(size);
+  }
+  const memory = allocateMemory(size + alignment);
+  return new FastBuffer(memory, paddingToAlign(memory, 0, alignment), size);
+}
+
+export function allocateCopy(source: ArrayLike<number>): Buffer {
+  const copy = allocatePooled(source.length);
+  copy.set(source);
+  return copy;
+}
+
+export function allocateText(text: string, encoding: number): Buffer {
+  // If the worst case fits, one call both converts and measures.
+  let room = text.length * (encoding === UTF8 ? 3 : encoding === UTF16LE ? 2 : 1);
+  if (room === 0) return new FastBuffer();
+  if (room > pool.size - pool.used || !isPoolable(room)) {
+    room = encodedSize(text, encoding);
+    if (!isPoolable(room)) return allocateLongText(text, encoding, room);
+    if (room >= pool.size - pool.used) renewPool();
+  }
+  return takeFromPool(encodeInto(pool.memory, text, encoding, pool.used, pool.used + room));
+}
+
+function allocateLongText(text: string, encoding: number, room: number): Buffer {
+  const memory = allocateMemory(room);
+  const size = encodeInto(memory, text, encoding, 0, room);
+  // Junk in base64 or hex leaves a tail, which `.buffer` would show uninitialised.
+  return new FastBuffer(size === room ? memory : memory.transfer(size));
+}

@@ -1,0 +1,1 @@
+export { atob, btoa } from './binary_strings.ts';

@@ -1,0 +1,2 @@
+export { Blob } from './blob.ts';
+export { File } from './file.ts';

@@ -1,0 +1,38 @@
+// Offsets count bytes, and a range is clamped to its buffer. `encoding` comes from encodingId().
+type Source = ArrayBufferView | ArrayBufferLike;
+/** 0 for the first match, 1 for the last. */
+export type Direction = 0 | 1;
+
+export function allocate(size: number, zeroed: boolean): ArrayBuffer;
+export function forbidTransfer(buffer: ArrayBuffer): void;
+export function paddingToAlign(buffer: ArrayBuffer, offset: number, alignment: number): number;
+export function decode(buffer: Source, encoding: number, start: number, end: number): string;
+export function encodeInto(buffer: Source, string: string, encoding: number, start: number, end: number): number;
+/** Exact, but only a bound for base64 and hex. */
+export function encodedSize(string: string, encoding: number): number;
+export function copyRange(source: Source, target: Source, targetStart: number, start: number, end: number): number;
+export function compareBytes(left: Source, right: Source): -1 | 0 | 1;
+export function compareRanges(
+  left: Source,
+  leftStart: number,
+  leftEnd: number,
+  right: Source,
+  rightStart: number,
+  rightEnd: number,
+): -1 | 0 | 1;
+export function fillWithPattern(buffer: Source, pattern: Source, start: number, end: number): void;
+/** The offset of a match that lies wholly in the range, or -1. `wide` matches 16-bit units. */
+export function find(buffer: Source, needle: Source, start: number, end: number, wide: boolean, way: Direction): number;
+export function findByte(buffer: Source, byte: number, start: number, end: number, way: Direction): number;
+export function swap16(buffer: Source): void;
+export function swap32(buffer: Source): void;
+export function swap64(buffer: Source): void;
+export function isUtf8(input: Source): boolean;
+export function isAscii(input: Source): boolean;
+export function isLatin1(input: string): boolean;
+/** Of valid UTF-8. */
+export function utf16Length(input: Source): number;
+/** A number stands for a failure: 1 for a digit left over, 0 for a bad character. */
+export function decodeForgivingBase64(input: string): string | 0 | 1;
+export function extraKeys(buffer: object, withHidden: boolean): (string | symbol)[];
+export function isAnyArrayBuffer(value: unknown): value is ArrayBufferLike;

@@ -1,0 +1,66 @@
+// Most searches end soon, so the C library's vector scans find candidates first. A search that meets too
+// many false ones goes on with Knuth-Morris-Pratt, which is slower by the byte but never looks back.
+#include "api/buffer/byte_search.h"
+
+#include <cstring>
+#include <vector>
+
+namespace rondo {
+namespace {
+
+// Bytes read as units, from either end.
+struct Units {
+  ByteView bytes;
+  size_t unit;
+  Direction direction;
+
+  [[nodiscard]] size_t size() const { return bytes.size() / unit; }
+  unsigned operator[](size_t index) const {
+    const size_t at = (direction == Direction::kForward ? index : size() - 1 - index) * unit;
+    return (bytes[at] << 8U) | bytes[at + unit - 1];
+  }
+};
+
+std::optional<size_t> find_linear(const Units& haystack, const Units& needle) {
+  std::vector<size_t> border(needle.size());
+  const auto extend = [&](size_t matched, unsigned next) {
+    while (matched > 0 && needle[matched] != next) matched = border[matched - 1];
+    return needle[matched] == next ? matched + 1 : 0;
+  };
+  for (size_t i = 1; i < needle.size(); ++i) border[i] = extend(border[i - 1], needle[i]);
+  for (size_t i = 0, matched = 0; i < haystack.size(); ++i) {
+    matched = extend(matched, haystack[i]);
+    if (matched < needle.size()) continue;
+    return (haystack.direction == Direction::kForward ? i + 1 - matched : haystack.size() - 1 - i) * haystack.unit;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<size_t> find_bytes(ByteView haystack, ByteView needle, size_t unit, Direction direction) {
+  if (needle.size() > haystack.size()) return std::nullopt;
+  const bool forward = direction == Direction::kForward;
+  // The starts that are still possible.
+  const uint8_t* first = haystack.data();
+  const uint8_t* end = first + (haystack.size() - needle.size() + 1);
+  // A false candidate is charged what it may cost, and each byte skipped pays for a little of that.
+  constexpr size_t kCandidateCost = 32;
+  auto credit = static_cast<ptrdiff_t>(8 * (needle.size() + kCandidateCost));
+  while (first < end && credit > 0) {
+    const auto* found = static_cast<const uint8_t*>(forward ? std::memchr(first, needle[0], end - first)
+                                                            : memrchr(first, needle[0], end - first));
+    if (found == nullptr) return std::nullopt;
+    const size_t offset = found - haystack.data();
+    if ((offset & (unit - 1)) == 0 && std::memcmp(found, needle.data(), needle.size()) == 0) return offset;
+    credit += (2 * (forward ? found - first : end - found)) - static_cast<ptrdiff_t>(needle.size() + kCandidateCost);
+    (forward ? first : end) = forward ? found + 1 : found;
+  }
+  if (first == end) return std::nullopt;
+  if (!forward || unit > 1) return find_linear({haystack, unit, direction}, {needle, unit, direction});
+  const void* found = memmem(first, haystack.data() + haystack.size() - first, needle.data(), needle.size());
+  if (found == nullptr) return std::nullopt;
+  return static_cast<const uint8_t*>(found) - haystack.data();
+}
+
+}  // namespace rondo

@@ -1,0 +1,39 @@
+// File: a Blob with a name and a date.
+import { invalidThis, missingArgs } from '../../engine/errors.ts';
+import { inspectCustom } from '../../engine/symbols.ts';
+import { defineInterface, showFields } from '../encoding/web_interface.ts';
+import { Blob, type BlobOptions } from './blob.ts';
+
+export class File extends Blob {
+  #name: string;
+  #lastModified: number;
+
+  constructor(bits: Iterable<unknown>, name: string, options: (BlobOptions & { lastModified?: number }) | null = null) {
+    // biome-ignore lint/complexity/noArguments: undefined is a valid name
+    if (arguments.length < 2) throw missingArgs('fileBits', 'fileName');
+    super(bits, options);
+    const lastModified = options?.lastModified;
+    this.#lastModified = lastModified === undefined ? Date.now() : +lastModified || 0;
+    this.#name = `${name}`.toWellFormed();
+  }
+
+  static #checked(file: unknown): File {
+    if (typeof file !== 'object' || file === null || !(#name in file)) throw invalidThis('File');
+    return file;
+  }
+
+  get name(): string {
+    return File.#checked(this).#name;
+  }
+
+  get lastModified(): number {
+    return File.#checked(this).#lastModified;
+  }
+
+  override [inspectCustom](depth: number, options: object): unknown {
+    if (depth < 0) return this;
+    const { size, type, name, lastModified } = this;
+    return showFields('File', { size, type, name, lastModified }, options);
+  }
+}
+defineInterface(File);

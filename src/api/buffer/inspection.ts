@@ -1,0 +1,32 @@
+// How util.inspect shows a Buffer: <Buffer 68 69, extra: 1>.
+import { lazy } from '../../engine/lazy.ts';
+import { decode, extraKeys } from './buffer_binding.js';
+import { HEX } from './encodings.ts';
+
+const util = lazy(() => import('../util/inspect.ts'));
+
+/** Behind buffer.INSPECT_MAX_BYTES. */
+export const limits = { maxBytes: 50 };
+
+function showExtras(bytes: Uint8Array, options: { showHidden?: boolean }): string {
+  const keys = extraKeys(bytes, Boolean(options.showHidden));
+  if (keys.length === 0) return '';
+  const extras = Object.fromEntries(keys.map((key) => [key, Reflect.get(bytes, key)]));
+  const shown = util().inspect(Object.setPrototypeOf(extras, null), {
+    ...options,
+    breakLength: Infinity,
+    compact: true,
+  });
+  return shown.slice(shown.indexOf('{') + 2, -2);
+}
+
+export function showBytes(bytes: Uint8Array, options?: object): string {
+  const shown = Math.min(bytes.length, Math.floor(limits.maxBytes));
+  const hidden = bytes.length - shown;
+  let text = decode(bytes, HEX, 0, shown).replace(/..(?=.)/g, '$& ');
+  if (hidden > 0) text += ` ... ${hidden} more byte${hidden > 1 ? 's' : ''}`;
+  const extras = options ? showExtras(bytes, options) : '';
+  if (extras !== '') text += bytes.length > 0 ? `, ${extras}` : extras;
+  const maker: unknown = bytes.constructor;
+  return `<${typeof maker === 'function' && Object.hasOwn(maker, 'name') ? maker.name : 'Buffer'} ${text}>`;
+}

@@ -1,0 +1,3 @@
+import { StringDecoder } from './string_decoder.ts';
+
+export default { StringDecoder };
