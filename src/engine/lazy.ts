@@ -27,3 +27,11 @@ export function defineLazy<Target extends object, Values extends object>(
   }
   return target as Target & Values;
 }
+
+/** Makers, for defineLazy, of some exports of a lazy module. */
+export function exportsOf<Module, Key extends keyof Module>(
+  load: () => Module,
+  ...names: Key[]
+): { [Name in Key]: () => Module[Name] } {
+  return Object.fromEntries(names.map((name) => [name, () => load()[name]])) as { [Name in Key]: () => Module[Name] };
+}

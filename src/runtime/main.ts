@@ -42,6 +42,7 @@ export function start(): void {
   if (hasFlag('--throw-deprecation')) process.throwDeprecation = true;
   if (hasFlag('--trace-deprecation')) process.traceDeprecation = true;
   if (hasFlag('--trace-warnings')) process.traceProcessWarnings = true;
+  if (hasFlag('--title')) process.title = optionValue('--title') as string;
   if (readVariable('NODE_CHANNEL_FD') !== undefined) ipc().connectToParent();
 
   const print = hasFlag('--print');

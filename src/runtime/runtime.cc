@@ -1,10 +1,10 @@
 #include "runtime/runtime.h"
 
-#include <v8-array-buffer.h>
 #include <v8-snapshot.h>
 
 #include <algorithm>
 
+#include "engine/buffer_allocator.h"
 #include "engine/door.h"
 
 namespace rondo {
@@ -25,7 +25,7 @@ Runtime::Runtime(Host host, Loop& loop, const Launch& launch)
       snapshot_{.data = host.image.snapshot().data(), .raw_size = static_cast<int>(host.image.snapshot().size())},
       isolate_(v8::Isolate::Allocate()) {
   v8::Isolate::CreateParams params;
-  params.array_buffer_allocator_shared.reset(v8::ArrayBuffer::Allocator::NewDefaultAllocator());
+  params.array_buffer_allocator_shared = std::make_shared<BufferAllocator>();
   params.constraints = heap_limits();
   params.snapshot_blob = &snapshot_;
   params.external_references = host.image.external_references();

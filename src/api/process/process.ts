@@ -1,7 +1,7 @@
 // The members of `process`. Those that depend on the run, or are rarely used, are made on first read.
 import { loadBuiltin } from '../../engine/builtins.ts';
 import { elapsedMs } from '../../engine/engine_binding.js';
-import { defineLazy, lazy } from '../../engine/lazy.ts';
+import { defineLazy, exportsOf, lazy } from '../../engine/lazy.ts';
 import { nextTick as queueTick } from '../../engine/ticks.ts';
 import { validateString } from '../../engine/validate.ts';
 import type { EventEmitter } from '../events/emitter.ts';
@@ -15,6 +15,10 @@ import { getActiveResourcesInfo } from './resources.ts';
 import { hasUncaughtExceptionCaptureCallback, setUncaughtExceptionCaptureCallback } from './uncaught.ts';
 
 const warnings = lazy(() => import('./warning.ts'));
+const control = lazy(() => import('./control.ts'));
+const credentials = lazy(() => import('./credentials.ts'));
+const signals = lazy(() => import('./signals.ts'));
+const usage = lazy(() => import('./usage.ts'));
 
 let cachedDirectory: string | undefined;
 
@@ -27,6 +31,13 @@ function chdir(directory: string): void {
   binding.changeDirectory(directory);
   cachedDirectory = undefined;
 }
+
+function getBuiltinModule(id: string): unknown {
+  validateString(id, 'id');
+  return id === 'test' ? undefined : loadBuiltin(id.replace(/^node:/, ''));
+}
+
+const isSignalName = (event: unknown): event is string => typeof event === 'string' && event.startsWith('SIG');
 
 const eager = {
   version: `v${binding.ownVersions()[1]}`,
@@ -45,7 +56,7 @@ const eager = {
   getActiveResourcesInfo,
   setUncaughtExceptionCaptureCallback,
   hasUncaughtExceptionCaptureCallback,
-  getBuiltinModule: (id: string) => loadBuiltin(id.replace(/^node:/, '')),
+  getBuiltinModule,
 };
 
 const onFirstRead = {
@@ -55,10 +66,18 @@ const onFirstRead = {
   argv0: () => binding.launchWords()[0],
   execArgv: () => binding.launchWords()[1],
   argv: () => [binding.executablePath(), ...binding.launchWords()[2]],
-  emitWarning: () => warnings().emitWarning,
-  versions: () => ({ node: binding.ownVersions()[1] }) as Record<string, string>,
-  config: () => ({ variables: { v8_enable_i18n_support: 1 } }),
-  features: () => ({}),
+  ...exportsOf(warnings, 'emitWarning'),
+  ...exportsOf(lazy(() => import('./build_info.ts')), 'versions', 'config', 'features'),
+  ...exportsOf(lazy(() => import('./allowed_flags.ts')), 'allowedNodeEnvironmentFlags'),
+  ...exportsOf(lazy(() => import('./env.ts')), 'loadEnvFile'),
+  ...exportsOf(lazy(() => import('./finalization.ts')), 'finalization'),
+  ...exportsOf(lazy(() => import('./legacy.ts')), 'binding', '_rawDebug', 'openStdin', 'dlopen'),
+  ...exportsOf(control, 'umask', 'execve', 'ref', 'unref'),
+  ...exportsOf(signals, 'kill', '_kill'),
+  ...exportsOf(usage, 'memoryUsage', 'constrainedMemory', 'availableMemory'),
+  ...exportsOf(usage, 'cpuUsage', 'threadCpuUsage', 'resourceUsage'),
+  ...exportsOf(credentials, 'getuid', 'geteuid', 'getgid', 'getegid', 'getgroups'),
+  ...exportsOf(credentials, 'setuid', 'seteuid', 'setgid', 'setegid', 'setgroups', 'initgroups'),
 };
 
 type Made<Makers extends Record<string, () => unknown>> = { [Key in keyof Makers]: ReturnType<Makers[Key]> };
@@ -66,6 +85,7 @@ type Eager = typeof eager;
 
 export interface Process extends EventEmitter, Eager, Made<typeof onFirstRead> {
   exitCode: number | string | null | undefined;
+  title: string;
   readonly ppid: number;
   readonly stdin: ReturnType<typeof getStdin>;
   readonly stdout: ReturnType<typeof getStdout>;
@@ -80,6 +100,12 @@ Object.assign(process, eager);
 defineLazy(process, onFirstRead);
 Object.defineProperties(process, {
   exitCode: exitCodeProperty,
+  title: {
+    get: () => control().readTitle(),
+    set: (title: unknown) => control().writeTitle(`${title}`),
+    enumerable: true,
+    configurable: true,
+  },
   ppid: { get: binding.parentProcessId, enumerable: true, configurable: true },
   stdin: { get: getStdin, enumerable: true, configurable: true },
   stdout: { get: getStdout, enumerable: true, configurable: true },
@@ -87,5 +113,7 @@ Object.defineProperties(process, {
   [Symbol.toStringTag]: { value: 'process', writable: true },
 });
 process.on('warning', (warning: unknown) => warnings().printWarning(warning));
+process.on('newListener', (event: unknown) => isSignalName(event) && signals().listenerAdded(event));
+process.on('removeListener', (event: unknown) => isSignalName(event) && signals().listenerRemoved(event));
 
 export { process };

@@ -2,7 +2,6 @@
 import { EventEmitter } from '../events/emitter.ts';
 import type { Process } from './process.ts';
 
-// biome-ignore lint/complexity/useArrowFunction: it is a constructor, and programs see its name
 const ProcessConstructor = function process() {};
 Object.setPrototypeOf(ProcessConstructor.prototype, EventEmitter.prototype);
 

@@ -1,0 +1,112 @@
+// Named channels. Publishers test `hasSubscribers` first, so a channel that nobody uses costs one read.
+import { reportUncaught } from '../../engine/door.ts';
+import { invalidArgType } from '../../engine/errors.ts';
+import { nextTick } from '../../engine/ticks.ts';
+import { validateFunction } from '../../engine/validate.ts';
+
+export type ChannelName = string | symbol;
+export type Subscriber = (message: never, name: ChannelName) => void;
+type Transform = (message: unknown) => unknown;
+
+interface Store {
+  run<T>(value: unknown, callback: () => T): T;
+}
+
+// A channel that is neither referenced nor listened to may be collected.
+const channels = new Map<ChannelName, WeakRef<Channel>>();
+const listenedTo = new Set<Channel>();
+const collected = new FinalizationRegistry<ChannelName>((name) => channels.get(name)?.deref() ?? channels.delete(name));
+
+/** A subscriber's fault must not reach the publisher. */
+function reportLater(error: unknown): void {
+  nextTick(reportUncaught, error, '');
+}
+
+export class Channel {
+  readonly name: ChannelName;
+  // Replaced and never changed, so that a subscriber may unsubscribe while it runs.
+  #subscribers: readonly Subscriber[] = [];
+  #stores: Map<Store, Transform | undefined> | undefined;
+  #active = false;
+
+  constructor(name: ChannelName) {
+    this.name = name;
+    channels.set(name, new WeakRef(this));
+    collected.register(this, name);
+  }
+
+  get hasSubscribers(): boolean {
+    return this.#active;
+  }
+
+  #update(): void {
+    this.#active = this.#subscribers.length > 0 || (this.#stores?.size ?? 0) > 0;
+    if (this.#active) listenedTo.add(this);
+    else listenedTo.delete(this);
+  }
+
+  subscribe(subscription: Subscriber): void {
+    validateFunction(subscription, 'subscription');
+    this.#subscribers = [...this.#subscribers, subscription];
+    this.#update();
+  }
+
+  unsubscribe(subscription: Subscriber): boolean {
+    const index = this.#subscribers.indexOf(subscription);
+    if (index < 0) return false;
+    this.#subscribers = this.#subscribers.toSpliced(index, 1);
+    this.#update();
+    return true;
+  }
+
+  bindStore(store: Store, transform?: Transform): void {
+    (this.#stores ??= new Map()).set(store, transform);
+    this.#update();
+  }
+
+  unbindStore(store: Store): boolean {
+    const wasBound = this.#stores?.delete(store) ?? false;
+    this.#update();
+    return wasBound;
+  }
+
+  publish(message: unknown): void {
+    for (const subscriber of this.#subscribers) {
+      try {
+        subscriber(message as never, this.name);
+      } catch (error) {
+        reportLater(error);
+      }
+    }
+  }
+
+  runStores<Args extends unknown[], T>(message: unknown, fn: (...args: Args) => T, thisArg?: unknown, ...args: Args): T {
+    let run = (): T => {
+      this.publish(message);
+      return Reflect.apply(fn, thisArg, args);
+    };
+    for (const [store, transform] of this.#stores ?? []) {
+      const inner = run;
+      run = () => {
+        let value: unknown;
+        try {
+          value = transform === undefined ? message : transform(message);
+        } catch (error) {
+          reportLater(error);
+          return inner();
+        }
+        return store.run(value, inner);
+      };
+    }
+    return run();
+  }
+}
+
+export function channel(name: ChannelName): Channel {
+  if (typeof name !== 'string' && typeof name !== 'symbol') throw invalidArgType('channel', ['string', 'symbol'], name);
+  return channels.get(name)?.deref() ?? new Channel(name);
+}
+
+export function hasSubscribers(name: ChannelName): boolean {
+  return channels.get(name)?.deref()?.hasSubscribers ?? false;
+}

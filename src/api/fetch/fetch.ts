@@ -1,0 +1,5 @@
+import { notBuilt } from '../../engine/errors.ts';
+
+export async function fetch(): Promise<never> {
+  throw notBuilt('fetch');
+}

@@ -1,0 +1,3 @@
+import { elapsedMs } from '../../engine/engine_binding.js';
+
+export const performance = { now: elapsedMs };

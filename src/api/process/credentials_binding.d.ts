@@ -1,0 +1,14 @@
+export function userId(name: string): number | undefined;
+export function groupId(name: string): number | undefined;
+export function userName(id: number): string | undefined;
+export function getuid(): number;
+export function geteuid(): number;
+export function getgid(): number;
+export function getegid(): number;
+export function setuid(id: number): void;
+export function seteuid(id: number): void;
+export function setgid(id: number): void;
+export function setegid(id: number): void;
+export function getgroups(): number[];
+export function setgroups(groups: number[]): void;
+export function initgroups(user: string, extraGroup: number): void;

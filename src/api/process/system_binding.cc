@@ -1,0 +1,106 @@
+// The parts of `process` that ask the system about this process, or change it.
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <v8-statistics.h>
+
+
+#include "engine/binding.h"
+#include "engine/buffer_allocator.h"
+#include "engine/option_table.h"
+
+namespace rondo {
+namespace {
+
+// There is no call that only reads the mask.
+uint32_t swap_umask(std::optional<uint32_t> mask) {
+  const mode_t previous = umask(mask.value_or(0777));
+  if (!mask) umask(previous);
+  return previous;
+}
+
+int32_t send_signal(Loop& loop, int32_t pid, int32_t signal) {
+  loop.flush_corked();  // the signal may end this process
+  return uv_kill(pid, signal);
+}
+
+std::string read_title() {
+  std::string title(256, '\0');
+  while (uv_get_process_title(title.data(), title.size()) == UV_ENOBUFS && title.size() < (1U << 24)) {
+    title.resize(title.size() * 2);
+  }
+  title.resize(title.find('\0'));
+  return title;
+}
+
+void write_title(const std::string& title) { uv_set_process_title(title.c_str()); }
+
+Result<size_t> resident_bytes() {
+  size_t bytes = 0;
+  if (int status = uv_resident_set_memory(&bytes); status < 0) {
+    return fail_system(status, {.syscall = "uv_resident_set_memory"});
+  }
+  return bytes;
+}
+
+std::array<size_t, 4> heap_bytes(v8::Isolate* isolate) {
+  v8::HeapStatistics heap;
+  isolate->GetHeapStatistics(&heap);
+  return {heap.total_heap_size(), heap.used_heap_size(), heap.external_memory(),
+          BufferAllocator::of(isolate).allocated_bytes()};
+}
+
+uint64_t constrained_memory() { return uv_get_constrained_memory(); }
+uint64_t available_memory() { return uv_get_available_memory(); }
+
+Result<std::array<uint64_t, 16>> resource_usage(bool this_thread) {
+  uv_rusage_t use{};
+  if (int status = this_thread ? uv_getrusage_thread(&use) : uv_getrusage(&use); status < 0) {
+    return fail_system(status, {.syscall = "uv_getrusage"});
+  }
+  auto microseconds = [](uv_timeval_t time) { return static_cast<uint64_t>((time.tv_sec * 1'000'000) + time.tv_usec); };
+  return std::array{microseconds(use.ru_utime), microseconds(use.ru_stime), use.ru_maxrss, use.ru_ixrss, use.ru_idrss,
+                    use.ru_isrss, use.ru_minflt, use.ru_majflt, use.ru_nswap, use.ru_inblock, use.ru_oublock,
+                    use.ru_msgsnd, use.ru_msgrcv, use.ru_nsignals, use.ru_nvcsw, use.ru_nivcsw};
+}
+
+Result<void> replace_process(Loop& loop, const Path& file, std::vector<std::string> args, std::vector<std::string> env) {
+  auto pointers = [](std::vector<std::string>& words) {
+    std::vector<char*> list(words.size() + 1);
+    std::ranges::transform(words, list.begin(), [](std::string& word) { return word.data(); });
+    return list;
+  };
+  loop.flush_corked();
+  for (int fd = 0; fd <= 2; ++fd) fcntl(fd, F_SETFD, 0);
+  execve(file.c_str(), pointers(args).data(), pointers(env).data());
+  return fail_errno({.syscall = "execve", .path = file.text});
+}
+
+std::vector<std::string_view> inheritable_options() {
+  std::vector<std::string_view> names;
+  for (const Option& option : option_table()) {
+    if (option.source != OptionSource::kAnywhere) continue;
+    names.push_back(option.name);
+    if (!option.alias.empty()) names.push_back(option.alias);
+  }
+  return names;
+}
+
+constexpr std::array kBindings{
+    expose<swap_umask, "swapUmask", "mask">,
+    expose<send_signal, "sendSignal", "pid", "signal">,
+    expose<read_title, "readTitle">,
+    expose<write_title, "writeTitle", "title">,
+    expose<resident_bytes, "residentBytes">,
+    expose<heap_bytes, "heapBytes">,
+    expose<constrained_memory, "constrainedMemory">,
+    expose<available_memory, "availableMemory">,
+    expose<resource_usage, "resourceUsage", "thisThread">,
+    expose<replace_process, "replaceProcess", "execPath", "args", "env">,
+    expose<inheritable_options, "inheritableOptions">,
+};
+
+}  // namespace
+
+BindingTable system_binding() { return kBindings; }
+
+}  // namespace rondo

@@ -1,0 +1,42 @@
+// The versions of the libraries that are loaded.
+#include <brotli/encode.h>
+#include <openssl/crypto.h>
+#include <unicode/uchar.h>
+#include <unicode/uversion.h>
+#include <v8-initialization.h>
+#include <zstd.h>
+
+#include "engine/binding.h"
+
+namespace rondo {
+namespace {
+
+std::string icu_version(void (*read)(uint8_t*)) {
+  std::array<uint8_t, U_MAX_VERSION_LENGTH> parts{};
+  read(parts.data());
+  return std::to_string(parts[0]) + "." + std::to_string(parts[1]);
+}
+
+std::string brotli_version() {
+  const uint32_t packed = BrotliEncoderVersion();
+  return std::to_string(packed >> 24) + "." + std::to_string((packed >> 12) & 0xfff) + "." +
+         std::to_string(packed & 0xfff);
+}
+
+std::vector<std::pair<const char*, std::string>> library_versions() {
+  return {{"brotli", brotli_version()},
+          {"icu", icu_version(u_getVersion)},
+          {"openssl", OpenSSL_version(OPENSSL_VERSION_STRING)},
+          {"unicode", icu_version(u_getUnicodeVersion)},
+          {"uv", uv_version_string()},
+          {"v8", v8::V8::GetVersion()},
+          {"zstd", ZSTD_versionString()}};
+}
+
+constexpr std::array kBindings{expose<library_versions, "libraryVersions">};
+
+}  // namespace
+
+BindingTable versions_binding() { return kBindings; }
+
+}  // namespace rondo

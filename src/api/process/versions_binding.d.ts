@@ -1,0 +1,1 @@
+export function libraryVersions(): [name: string, version: string][];
