@@ -12,7 +12,7 @@ namespace rondo {
 namespace {
 
 // Flags stay writable for v8.setFlagsFromString.
-constexpr const char* kDefaultFlags = "--no-freeze-flags-after-init";
+constexpr const char* kDefaultFlags = "--no-freeze-flags-after-init --js-source-phase-imports";
 
 class LoopTaskRunner final : public v8::TaskRunner {
  public:

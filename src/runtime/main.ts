@@ -1,4 +1,5 @@
 // Joins the layers and starts the program. What this file imports statically is the snapshot.
+import { Buffer } from '../api/buffer/buffer.ts';
 import { console } from '../api/console/global_console.ts';
 import { checkSyntax, runEval, runMain } from '../api/module/entry.ts';
 import { readVariable } from '../api/process/env_binding.js';
@@ -33,7 +34,7 @@ reportResources(() => [
   ...Array<string>(agenda[referencedTimers]).fill('Timeout'),
   ...Array<string>(agenda[referencedImmediates]).fill('Immediate'),
 ]);
-defineGlobals({ enumerable: { global: globalThis, ...timerFunctions, queueMicrotask }, hidden: { process, console } });
+defineGlobals({ enumerable: { global: globalThis, ...timerFunctions, queueMicrotask }, hidden: { process, console, Buffer } });
 
 export function start(): void {
   attachAgenda(agenda, runTimers, runImmediates);
