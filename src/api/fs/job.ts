@@ -1,0 +1,201 @@
+// Each fs function is written once, as a plan: it checks its arguments and returns a Job, which has not
+// started. The sync, callback and promise forms differ only in how they run that job.
+import type { Blocking, Completion } from '../../engine/blocking.ts';
+import { abortedBy, invalidArgType } from '../../engine/errors.ts';
+import { nextTick } from '../../engine/ticks.ts';
+import type { AbortSignalLike } from '../../engine/validate.ts';
+
+export interface Job<T> {
+  sync(): T;
+  queue(done: Completion<T>): void;
+}
+
+export type Plan<T> = (...args: never[]) => Job<T>;
+type AnyPlan<T> = (...args: unknown[]) => Job<T>;
+export type Callback = (error: Error | null, ...results: unknown[]) => void;
+
+class NativeCall<Args extends unknown[], T> implements Job<T> {
+  declare readonly operation: Blocking<Args, T>;
+  declare readonly args: Args;
+
+  constructor(operation: Blocking<Args, T>, args: Args) {
+    this.operation = operation;
+    this.args = args;
+  }
+  sync(): T {
+    return this.operation.sync(...this.args);
+  }
+  queue(done: Completion<T>): void {
+    this.operation.queue(done, ...this.args);
+  }
+}
+
+export function call<Args extends unknown[], T>(operation: Blocking<Args, T>, ...args: Args): Job<T> {
+  return new NativeCall(operation, args);
+}
+
+class Mapped<From, To> implements Job<To> {
+  declare readonly job: Job<From>;
+  declare readonly convert: (value: From) => To;
+
+  constructor(job: Job<From>, convert: (value: From) => To) {
+    this.job = job;
+    this.convert = convert;
+  }
+  sync(): To {
+    return this.convert(this.job.sync());
+  }
+  queue(done: Completion<To>): void {
+    this.job.queue((error, value) => {
+      if (error !== null) return (done as Callback)(error);
+      let converted: To;
+      try {
+        converted = this.convert(value);
+      } catch (thrown) {
+        return (done as Callback)(thrown as Error);
+      }
+      done(null, converted);
+    });
+  }
+}
+
+export function map<From, To>(job: Job<From>, convert: (value: From) => To): Job<To> {
+  return new Mapped(job, convert);
+}
+
+/** A job whose result is known, such as a read of no bytes. */
+export function settled<T>(value: T): Job<T> {
+  return { sync: () => value, queue: (done) => nextTick(done, null, value) };
+}
+
+/** A step that waits for what user code returned, in the forms that can wait. */
+export function awaited<T>(value: T | Promise<T>, inSyncForm = (given: unknown) => given as T): Job<T> {
+  return {
+    sync: () => inSyncForm(value),
+    queue(done) {
+      // The tick takes the callback out of the promise, which would swallow what it throws.
+      Promise.resolve(value).then(
+        (result) => nextTick(done, null, result),
+        (error) => nextTick(done as Callback, error ?? new Error('A promise was rejected with no reason')),
+      );
+    },
+  };
+}
+
+/** The body of a job of several steps: `const value = yield* step(job)`. */
+export type Steps<T> = Generator<Job<unknown>, T, unknown>;
+
+export function* step<T>(job: Job<T>): Steps<T> {
+  return (yield job) as T;
+}
+
+export function sequence<T>(steps: Steps<T>): Job<T> {
+  return {
+    sync() {
+      for (let next = steps.next(); ; ) {
+        if (next.done) return next.value;
+        let value: unknown;
+        try {
+          value = next.value.sync();
+        } catch (error) {
+          next = steps.throw(error);
+          continue;
+        }
+        next = steps.next(value);
+      }
+    },
+    queue(done) {
+      let finish = (...outcome: Parameters<Callback>): void => nextTick(done as Callback, ...outcome);
+      const advance = (error: Error | null, value?: unknown): void => {
+        let next: IteratorResult<Job<unknown>, T>;
+        try {
+          next = error === null ? steps.next(value) : steps.throw(error);
+        } catch (thrown) {
+          return finish(thrown as Error);
+        }
+        if (next.done) return next.value === undefined ? finish(null) : finish(null, next.value);
+        try {
+          next.value.queue(advance);
+        } catch (thrown) {
+          advance(thrown as Error);
+        }
+      };
+      advance(null);
+      finish = done as Callback; // only steps that end at once need the tick
+    },
+  };
+}
+
+/** Fails with an AbortError once the signal is aborted. `stop` tells the pool's thread. Sync forms ignore signals. */
+export function abortable<T>(signal: AbortSignalLike | undefined, make: (stop?: Uint8Array) => Job<T>): Job<T> {
+  if (signal === undefined) return make();
+  return {
+    sync: () => make().sync(),
+    queue(done) {
+      if (signal.aborted) return nextTick(done as Callback, abortedBy(signal));
+      const stop = new Uint8Array(new SharedArrayBuffer(1));
+      const onAbort = (): void => void Atomics.store(stop, 0, 1);
+      make(stop).queue((...outcome) => {
+        signal.removeEventListener?.('abort', onAbort);
+        if (signal.aborted) (done as Callback)(abortedBy(signal));
+        else done(...outcome);
+      });
+      signal.addEventListener?.('abort', onAbort);
+    },
+  };
+}
+
+export function checkCallback(callback: unknown, name = 'cb'): Callback {
+  if (typeof callback !== 'function') throw invalidArgType(name, 'function', callback);
+  return callback as Callback;
+}
+
+/** Removes the callback from the arguments. It may stand in for any after the first `required`. */
+export function takeCallback(args: unknown[], required: number): unknown {
+  for (let i = required; i < args.length; i++) {
+    const callback = args[i];
+    if (typeof callback !== 'function') continue;
+    while (args.length > i) args.pop();
+    return callback;
+  }
+  return args.length > required ? args.at(-1) : undefined;
+}
+
+export function named<F extends object>(fn: F, name: string, length: number): F {
+  return Object.defineProperties(fn, { length: { value: length }, name: { value: name } });
+}
+
+export function syncForm<Args extends unknown[], T>(name: string, plan: (...args: Args) => Job<T>) {
+  return named((...args: Args): T => plan(...args).sync(), name, plan.length);
+}
+
+export function callbackForm<T>(name: string, plan: Plan<T>, required: number, callbackName?: string) {
+  const form = (...args: unknown[]): void => {
+    const callback = takeCallback(args, required);
+    (plan as AnyPlan<T>)(...args).queue(checkCallback(callback, callbackName));
+  };
+  return named(form, name, plan.length + 1);
+}
+
+// An error from the pool has no stack. Captured here, it shows the functions that await the promise.
+function rethrowWithStack(error: unknown): never {
+  if (error instanceof Error && 'syscall' in error) Error.captureStackTrace(error, rethrowWithStack);
+  throw error;
+}
+
+export function promiseOf<T>(job: Job<T>): Promise<T> {
+  return new Promise<T>((resolve, reject) => {
+    job.queue((error, value) => (error === null ? resolve(value) : reject(error)));
+  }).then(undefined, rethrowWithStack);
+}
+
+export function promiseForm<Args extends unknown[], T>(name: string, plan: (...args: Args) => Job<T>) {
+  const form = (...args: Args): Promise<T> => {
+    try {
+      return promiseOf(plan(...args));
+    } catch (error) {
+      return Promise.reject(error);
+    }
+  };
+  return named(form, name, plan.length);
+}

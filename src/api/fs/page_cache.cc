@@ -1,0 +1,141 @@
+#include "api/fs/page_cache.h"
+
+#include <linux/openat2.h>
+#include <sys/syscall.h>
+#include <sys/uio.h>
+
+#include <algorithm>
+#include <array>
+
+namespace rondo::fs {
+namespace {
+
+// From linux/openat2.h and linux/stat.h, which the oldest headers that rondo builds with lack.
+constexpr uint64_t kResolveCached = 0x20;
+// Asks for an id that is never reused. Kernels before 6.8 give the ordinary one.
+constexpr unsigned kUniqueMountId = 0x4000;
+
+Fd open_cached(const Path& path, int flags) {
+  const open_how how{.flags = static_cast<uint64_t>(flags | O_CLOEXEC), .mode = 0, .resolve = kResolveCached};
+  return Fd(static_cast<int>(::syscall(SYS_openat2, AT_FDCWD, path.c_str(), &how, sizeof how)));
+}
+
+// O_NONBLOCK and O_NOCTTY matter only if the file was swapped since it was examined, or has a lease.
+Fd open_examined(const Path& path) { return open_cached(path, O_RDONLY | O_NONBLOCK | O_NOCTTY); }
+
+bool stat_without_sync(int fd, unsigned fields, FileStatus& status) {
+  return ::statx(fd, "", AT_EMPTY_PATH | AT_STATX_DONT_SYNC, fields, &status) == 0;
+}
+
+ssize_t read_now(int fd, Storage storage, MutableByteView into, Position position) {
+  const iovec piece{into.data(), into.size()};
+  return ::preadv2(fd, &piece, 1, position.offset, storage == Storage::kDisk ? RWF_NOWAIT : 0);
+}
+
+// fstatfs would be shorter, but it asks the server.
+Storage find_storage(int fd) {
+  FileStatus status{};
+  if (!stat_without_sync(fd, STATX_MNT_ID, status)) return Storage::kOther;
+  const Result<Contents> table = read_file(Path{"/proc/self/mountinfo"}, O_RDONLY, Form::kBytes, {});
+  return table ? storage_of_mount(as_text(table->bytes.view()), status.stx_mnt_id) : Storage::kOther;
+}
+
+}  // namespace
+
+Storage storage_of_mount(std::string_view mount_table, uint64_t mount_id) {
+  constexpr std::array<std::string_view, 8> kDisks{"ext4", "ext3", "ext2", "xfs", "btrfs", "f2fs", "bcachefs", "erofs"};
+  constexpr std::string_view kBeforeType = " - ";
+  const std::string opening = std::to_string(mount_id) + ' ';
+  while (!mount_table.empty()) {
+    const std::string_view line = mount_table.substr(0, mount_table.find('\n'));
+    mount_table.remove_prefix(std::min(line.size() + 1, mount_table.size()));
+    const size_t separator = line.find(kBeforeType);
+    if (!line.starts_with(opening) || separator == std::string_view::npos) continue;
+    std::string_view type = line.substr(separator + kBeforeType.size());
+    type = type.substr(0, type.find(' '));
+    if (type == "tmpfs") return Storage::kMemory;
+    return std::ranges::contains(kDisks, type) ? Storage::kDisk : Storage::kOther;
+  }
+  return Storage::kOther;
+}
+
+// RESOLVE_CACHED came in Linux 5.12, after the last kernel whose RWF_NOWAIT could report a false end of file.
+PageCache::PageCache() : available_(open_cached({"/"}, O_PATH) || errno == EAGAIN) {}
+
+PageCache::Found PageCache::examine(int fd) {
+  Found found{};
+  if (!available_ || !stat_without_sync(fd, kStatusFields | kUniqueMountId, found.status)) return found;
+  const auto [known, is_new] = mounts_.try_emplace(found.status.stx_mnt_id);
+  if (is_new) known->second = find_storage(fd);
+  found.storage = known->second;
+  return found;
+}
+
+PageCache::Found PageCache::look_up(const Path& path) {
+  if (!available_) return {};
+  const Fd name = open_cached(path, O_PATH);
+  return name ? examine(name.get()) : Found{};
+}
+
+PageCache::Maybe<Contents> PageCache::read_file(const FileRef& file, int flags, Form form, const StopFlag& /*stop*/) {
+  const Path* path = std::get_if<Path>(&file);
+  if (path == nullptr || flags != O_RDONLY) return std::nullopt;
+  const Found found = look_up(*path);
+  const size_t size = found.status.stx_size;
+  if (!found.is_local_file() || size > kLargestRead) return std::nullopt;
+  const Fd opened = open_examined(*path);
+  Result<Bytes> bytes = Bytes::allocate(size + 1);  // the spare byte shows a file that has grown
+  if (!opened || !bytes) return std::nullopt;
+  const ssize_t count = read_now(opened.get(), found.storage, bytes->view(), {0});
+  if (std::cmp_not_equal(count, size) || !bytes->resize(size)) return std::nullopt;
+  return Contents{std::move(*bytes), form};
+}
+
+PageCache::Maybe<int> PageCache::open_file(const Path& path, int flags, uint32_t /*mode*/) {
+  if (flags != O_RDONLY || !look_up(path).is_local_file()) return std::nullopt;
+  Fd opened = open_examined(path);
+  if (!opened || ::fcntl(opened.get(), F_SETFL, O_RDONLY) < 0) return std::nullopt;
+  return opened.release();
+}
+
+PageCache::Maybe<void> PageCache::close_file(int fd) {
+  // Closing may flush what was written, and frees the blocks of a file that has no name left.
+  if ((::fcntl(fd, F_GETFL) & O_ACCMODE) != O_RDONLY) return std::nullopt;
+  const Found found = examine(fd);
+  if (!found.is_local_file() || found.status.stx_nlink == 0) return std::nullopt;
+  return fs::close_file(fd);
+}
+
+PageCache::Maybe<std::optional<FileStatus>> PageCache::stat_path(const Path& path, Follow follow,
+                                                                 IfMissing if_missing) {
+  if (!available_) return std::nullopt;
+  const Fd name = open_cached(path, follow == Follow::kYes ? O_PATH : O_PATH | O_NOFOLLOW);
+  if (!name && errno == ENOENT) return stat_failed(ENOENT, path, follow, if_missing);
+  if (!name) return std::nullopt;
+  return stat_descriptor(name.get());
+}
+
+PageCache::Maybe<FileStatus> PageCache::stat_descriptor(int fd) {
+  const Found found = examine(fd);
+  if (found.storage == Storage::kOther) return std::nullopt;
+  return found.status;
+}
+
+PageCache::Progress PageCache::read(int fd, MutableByteView into, Position position) {
+  Progress progress;
+  if (into.size() > kLargestRead) return progress;
+  const Found found = examine(fd);
+  // A direct read waits for the disk even with RWF_NOWAIT.
+  if (!found.is_local_file() || (::fcntl(fd, F_GETFL) & O_DIRECT) != 0) return progress;
+  // A short read may be the end of what is cached, and programs would take it for the end of the file.
+  while (progress.count < into.size()) {
+    const ssize_t count = read_now(fd, found.storage, into.subspan(progress.count), position.after(progress.count));
+    if (count < 0) return progress;
+    if (count == 0) break;
+    progress.count += static_cast<size_t>(count);
+  }
+  progress.finished = true;
+  return progress;
+}
+
+}  // namespace rondo::fs

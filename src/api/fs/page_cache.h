@@ -1,0 +1,62 @@
+// Operations that the loop's own thread can do when the kernel has everything in memory, which takes a
+// tenth of the time of a trip to the pool. Each gives nothing, and has changed nothing, if it would wait.
+//
+// A name is first looked up with O_PATH and RESOLVE_CACHED, which neither reads a disk nor opens the file.
+// Only a regular file on a local file system is then opened, so that no FIFO, device, FUSE daemon or
+// server is ever touched. Reads use RWF_NOWAIT.
+#pragma once
+
+#include <unordered_map>
+
+#include "api/fs/whole_file.h"
+
+namespace rondo::fs {
+
+enum class Storage : uint8_t {
+  kOther,
+  kDisk,
+  kMemory,  // has no RWF_NOWAIT, and needs none
+};
+
+// What holds the mount with this id, according to the text of /proc/self/mountinfo.
+Storage storage_of_mount(std::string_view mount_table, uint64_t mount_id);
+
+class PageCache {
+ public:
+  // Copying this much takes about as long as a trip to the pool.
+  static constexpr size_t kLargestRead = size_t{256} << 10;
+
+  template <class T>
+  using Maybe = std::optional<Result<T>>;
+
+  PageCache();
+
+  Maybe<Contents> read_file(const FileRef& file, int flags, Form form, const StopFlag& stop);
+  Maybe<int> open_file(const Path& path, int flags, uint32_t mode);
+  Maybe<void> close_file(int fd);
+  Maybe<std::optional<FileStatus>> stat_path(const Path& path, Follow follow, IfMissing if_missing);
+  Maybe<FileStatus> stat_descriptor(int fd);
+
+  // Unlike the rest, a read may get part of the way.
+  struct Progress {
+    size_t count = 0;
+    bool finished = false;
+  };
+  Progress read(int fd, MutableByteView into, Position position);
+
+ private:
+  struct Found {
+    FileStatus status;
+    Storage storage = Storage::kOther;
+
+    [[nodiscard]] bool is_local_file() const { return storage != Storage::kOther && S_ISREG(status.stx_mode); }
+  };
+
+  Found examine(int fd);
+  Found look_up(const Path& path);
+
+  bool available_;
+  std::unordered_map<uint64_t, Storage> mounts_;
+};
+
+}  // namespace rondo::fs

@@ -1,0 +1,50 @@
+// The operations on names, attributes and directories.
+#include "api/fs/conversions.h"
+#include "api/fs/copy_tree.h"
+#include "api/fs/directory.h"
+#include "api/fs/names.h"
+
+namespace rondo {
+namespace {
+
+template <auto Fn, Name... Names>
+constexpr Binding on_file_lane = expose_blocking<Lane::kFile, Fn, Names...>;
+
+// The flags whose values differ between processors.
+std::array<int, 3> open_flags() { return {O_DIRECTORY, O_NOFOLLOW, O_DIRECT}; }
+
+constexpr std::array kBindings{
+    expose<open_flags, "openFlags">,
+    on_file_lane<fs::check_access, "access", "path", "mode">,
+    on_file_lane<fs::path_exists, "exists", "path">,
+    on_file_lane<fs::stat_file_system, "statfs", "path">,
+    on_file_lane<fs::change_mode, "chmod", "path", "mode">,
+    on_file_lane<fs::change_owner, "chown", "path", "uid", "gid", "follow">,
+    on_file_lane<fs::change_times, "utimes", "path", "atime", "mtime", "follow">,
+    on_file_lane<fs::rename_file, "rename", "oldPath", "newPath">,
+    on_file_lane<fs::unlink_file, "unlink", "path">,
+    on_file_lane<fs::make_hard_link, "link", "existingPath", "newPath">,
+    on_file_lane<fs::make_symbolic_link, "symlink", "target", "path">,
+    on_file_lane<fs::read_link, "readlink", "path", "form">,
+    on_file_lane<fs::copy_file, "copyFile", "src", "dest", "mode">,
+    on_file_lane<fs::real_path, "realpath", "path", "form">,
+    on_file_lane<fs::walk_real_path, "walkRealpath", "path", "form">,
+    on_file_lane<fs::make_temporary_directory, "mkdtemp", "prefix", "form">,
+    on_file_lane<fs::make_temporary_file, "mkstemp", "prefix", "form">,
+    on_file_lane<fs::list_directory, "readdir", "path", "recursive", "form">,
+    on_file_lane<fs::open_directory, "opendir", "path">,
+    on_file_lane<fs::continue_listing, "continueListing", "fd", "count", "form">,
+    on_file_lane<fs::make_directory, "mkdir", "path", "mode">,
+    on_file_lane<fs::make_directories, "mkdirs", "path", "mode">,
+    on_file_lane<fs::remove_directory, "rmdir", "path">,
+    on_file_lane<fs::remove_tree, "rm", "path", "recursive", "force", "maxRetries", "retryDelay">,
+    on_file_lane<fs::copy_tree, "copyTree", "src", "dest", "options">,
+    on_file_lane<fs::begin_copy, "beginCopy", "src", "dest", "options", "isRoot">,
+    on_file_lane<fs::finish_copy, "finishCopy", "src", "dest", "options", "isNew">,
+};
+
+}  // namespace
+
+BindingTable tree_binding() { return kBindings; }
+
+}  // namespace rondo
