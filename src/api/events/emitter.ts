@@ -30,6 +30,7 @@ export const capturesRejections: unique symbol = Symbol('kCapture');
 export const hasFixedTable: unique symbol = Symbol('shapeMode');
 
 let defaultMaxListeners = 10;
+let captureByDefault = false;
 
 const emptyTable = (): ListenerTable => ({ __proto__: null }) as unknown as ListenerTable;
 const unwrap = (entry: Registered): Listener => entry.listener ?? entry;
@@ -147,12 +148,12 @@ class Emitter {
   constructor(_options?: EmitterOptions) {}
 
   static get captureRejections(): boolean {
-    return Emitter.prototype[capturesRejections];
+    return captureByDefault;
   }
 
   static set captureRejections(value: boolean) {
     validateBoolean(value, 'EventEmitter.captureRejections');
-    Emitter.prototype[capturesRejections] = value;
+    captureByDefault = value;
   }
 
   static get defaultMaxListeners(): number {
@@ -167,14 +168,12 @@ class Emitter {
   static init(this: Emitter, options?: EmitterOptions): void {
     // A table inherited from a prototype, as after `Sub.prototype = new EventEmitter()`, must not be shared.
     const table = this._events as ListenerTable | undefined;
-    const needsTable = table === undefined || table === Object.getPrototypeOf(this)._events;
-    if (needsTable) {
+    if (table === undefined || table === Object.getPrototypeOf(this)._events) {
       this._events = emptyTable();
       this._eventsCount = 0;
     }
     this._maxListeners ||= undefined;
-    this[hasFixedTable] = !needsTable && this[hasFixedTable];
-    this[capturesRejections] = wantsRejections(options);
+    if (wantsRejections(options)) this[capturesRejections] = true;
   }
 
   static listenerCount(emitter: Emitter, type: EventName): number {
@@ -275,7 +274,6 @@ class Emitter {
       }
       this._events = emptyTable();
       this._eventsCount = 0;
-      this[hasFixedTable] = false;
       return this;
     }
     const type = only[0] as EventName;
@@ -312,7 +310,7 @@ function registeredFor(emitter: Emitter, type: EventName): Registered[] {
 }
 
 export function wantsRejections(options: EmitterOptions | undefined): boolean {
-  if (!options?.captureRejections) return Emitter.prototype[capturesRejections];
+  if (!options?.captureRejections) return captureByDefault;
   validateBoolean(options.captureRejections, 'options.captureRejections');
   return true;
 }

@@ -1,0 +1,124 @@
+// readable.pipe and unpipe. A pipe is a set of ordinary listeners on its two ends, which programs count and remove.
+import { lazy } from '../../engine/lazy.ts';
+import { nextTick } from '../../engine/ticks.ts';
+import { EventEmitter } from '../events/emitter.ts';
+import { listenFirst } from './legacy_pipe.ts';
+import { fail, type Lifecycle } from './lifecycle.ts';
+import type { Readable } from './readable.ts';
+import type { ReadableState } from './readable_state.ts';
+import type { Destination, PipeOptions } from './stream.ts';
+
+const processModule = lazy(() => import('../process/process.ts'));
+
+type Sink = Destination & Partial<Lifecycle> & { writableNeedDrain?: boolean; fd?: unknown; _isStdio?: boolean };
+
+/** Sent with 'unpipe', so that of two pipes between the same streams only one is taken down. */
+interface UnpipeTicket {
+  hasUnpiped: boolean;
+}
+
+function isStandardOutput(sink: Sink): boolean {
+  if (sink.fd !== 1 && sink.fd !== 2 && !sink._isStdio) return false;
+  const { process } = processModule() as unknown as { process: Record<string, unknown> };
+  return sink === process.stdout || sink === process.stderr;
+}
+
+/** Returns whether no other destination is still full. */
+function noteDrained(state: ReadableState, sink: Sink): boolean {
+  const full = state.awaitDrainWriters;
+  if (full instanceof Set) {
+    full.delete(sink);
+    return full.size === 0;
+  }
+  if (full === sink) state.awaitDrainWriters = null;
+  return state.awaitDrainWriters === null;
+}
+
+export function pipe(source: Readable, sink: Sink, options: PipeOptions | undefined): void {
+  const state = source._readableState;
+  if (state.pipes.length === 1 && !(state.awaitDrainWriters instanceof Set)) {
+    state.awaitDrainWriters = new Set(state.awaitDrainWriters ? [state.awaitDrainWriters] : []);
+  }
+  state.pipes.push(sink);
+  let isAttached = true;
+  let watchesDrain = false;
+
+  const leave = (): unknown => source.unpipe(sink);
+  const onEnd = options?.end === false || isStandardOutput(sink) ? leave : (): unknown => sink.end();
+
+  function onData(chunk: unknown): void {
+    try {
+      if (sink.write(chunk) === false) holdBack();
+    } catch (error) {
+      if (typeof sink.destroy !== 'function') throw error;
+      sink.destroy(error);
+    }
+  }
+
+  function holdBack(): void {
+    // The write itself may have unpiped.
+    if (!isAttached) return;
+    if (state.pipes.includes(sink)) {
+      if (state.pipes.length === 1) state.awaitDrainWriters = sink;
+      else (state.awaitDrainWriters as Set<Destination>).add(sink);
+      source.pause();
+    }
+    if (watchesDrain) return;
+    watchesDrain = true;
+    sink.on('drain', onDrain);
+  }
+
+  function onDrain(): void {
+    if (noteDrained(state, sink) && source._events.data !== undefined) source.resume();
+  }
+
+  function onError(error: unknown): void {
+    leave();
+    sink.removeListener('error', onError);
+    if (EventEmitter.listenerCount(sink, 'error') > 0) return;
+    const sinkState = sink._writableState ?? sink._readableState;
+    if (sinkState && !sinkState.errorEmitted) fail(sink as Lifecycle, error);
+    else sink.emit('error', error);
+  }
+
+  function onDone(): void {
+    sink.removeListener('close', onDone);
+    sink.removeListener('finish', onDone);
+    leave();
+  }
+
+  function onUnpipe(from: Readable, ticket: UnpipeTicket | undefined): void {
+    if (from !== source || ticket?.hasUnpiped !== false) return;
+    ticket.hasUnpiped = true;
+    isAttached = false;
+    sink.removeListener('close', onDone);
+    sink.removeListener('finish', onDone);
+    if (watchesDrain) sink.removeListener('drain', onDrain);
+    sink.removeListener('error', onError);
+    sink.removeListener('unpipe', onUnpipe);
+    source.removeListener('end', onEnd);
+    source.removeListener('data', onData);
+    // The other destinations must not wait for a 'drain' that nobody listens for.
+    if (watchesDrain && state.awaitDrainWriters && (!sink._writableState || sink._writableState.needDrain)) onDrain();
+  }
+
+  if (state.endEmitted) nextTick(onEnd);
+  else source.once('end', onEnd);
+  sink.on('unpipe', onUnpipe);
+  source.on('data', onData);
+  listenFirst(sink, 'error', onError);
+  sink.once('close', onDone);
+  sink.once('finish', onDone);
+  sink.emit('pipe', source);
+  if (sink.writableNeedDrain === true) holdBack();
+  else if (!state.flowing) source.resume();
+}
+
+export function unpipe(source: Readable, sink: Destination | undefined): void {
+  const { pipes } = source._readableState;
+  const index = sink ? pipes.indexOf(sink) : 0;
+  if (index < 0 || pipes.length === 0) return;
+  const removed = pipes.splice(index, sink ? 1 : pipes.length);
+  if (pipes.length === 0) source.pause();
+  for (const destination of removed) destination.emit('unpipe', source, { hasUnpiped: false });
+}

@@ -1,0 +1,71 @@
+// A double-ended queue on a ring, which a busy stream fills and empties without allocating. An unused one has no slots.
+
+const noSlots: never[] = [];
+const largestKept = 1024;
+
+export class Queue<T> {
+  size = 0;
+  #head = 0;
+  /** A power of two in length. */
+  #slots: (T | undefined)[] = noSlots;
+
+  push(item: T): void {
+    if (this.size === this.#slots.length) this.#grow();
+    const slots = this.#slots;
+    slots[(this.#head + this.size++) & (slots.length - 1)] = item;
+  }
+
+  unshift(item: T): void {
+    if (this.size === this.#slots.length) this.#grow();
+    this.#head = (this.#head - 1) & (this.#slots.length - 1);
+    this.#slots[this.#head] = item;
+    this.size++;
+  }
+
+  /** The queue must not be empty. */
+  peek(): T {
+    return this.#slots[this.#head] as T;
+  }
+
+  /** The queue must not be empty. */
+  shift(): T {
+    const slots = this.#slots;
+    const head = this.#head;
+    const item = slots[head] as T;
+    slots[head] = undefined;
+    this.#head = (head + 1) & (slots.length - 1);
+    if (--this.size === 0 && slots.length > largestKept) this.clear();
+    return item;
+  }
+
+  clear(): void {
+    this.size = 0;
+    this.#head = 0;
+    this.#slots = noSlots;
+  }
+
+  toArray(): T[] {
+    const slots = this.#slots;
+    const items: T[] = [];
+    for (let i = 0; i < this.size; i++) items.push(slots[(this.#head + i) & (slots.length - 1)] as T);
+    return items;
+  }
+
+  takeAll(): T[] {
+    const items: T[] = [];
+    while (this.size > 0) items.push(this.shift());
+    return items;
+  }
+
+  #grow(): void {
+    const old = this.#slots;
+    if (old.length === 0) {
+      this.#slots = [undefined, undefined, undefined, undefined];
+      return;
+    }
+    const slots: (T | undefined)[] = this.toArray();
+    while (slots.length < old.length * 2) slots.push(undefined);
+    this.#slots = slots;
+    this.#head = 0;
+  }
+}

@@ -1,0 +1,464 @@
+// The machine behind a readable stream, which is also its `_readableState`. The logic lives here, not on the stream,
+// because states all have one shape and streams have hundreds. Public fields carry the names that packages read.
+// Flags on the per-chunk path are compared with `=== true`, which spares V8 the general test for truth.
+import { codedError, outOfRange } from '../../engine/errors.ts';
+import { lazy } from '../../engine/lazy.ts';
+import { nextTick } from '../../engine/ticks.ts';
+import { Buffer } from '../buffer/buffer.ts';
+import type { BufferEncoding } from '../buffer/encodings.ts';
+import { capturesRejections, EventEmitter } from '../events/emitter.ts';
+import type { StringDecoder } from '../string_decoder/string_decoder.ts';
+import { bufferOver, type Chunk, takeAmount } from './chunks.ts';
+import { invalidChunk } from './errors.ts';
+import { fail, type Lifecycle } from './lifecycle.ts';
+import { checkedEncoding, checkedHighWaterMark, type DuplexOptions, getDefaultHighWaterMark } from './options.ts';
+import { Queue } from './queue.ts';
+import type { Readable } from './readable.ts';
+import type { Destination } from './stream.ts';
+
+const decoding = lazy(() => import('../string_decoder/string_decoder.ts'));
+const plainEmit = EventEmitter.prototype.emit;
+const largestRead = 2 ** 30;
+/** The size that read() without an argument asks for. */
+const anyAmount = -1;
+
+export class ReadableState {
+  objectMode = false;
+  highWaterMark = 0;
+  /** How much is buffered, in bytes, characters or objects. */
+  length = 0;
+  pipes: Destination[] = [];
+  /** The destinations whose 'drain' is awaited; a Set once there has been more than one pipe. */
+  awaitDrainWriters: Destination | Set<Destination> | null = null;
+  /** Null until something consumes the stream or pauses it. */
+  flowing: boolean | null = null;
+  paused = false;
+  ended = false;
+  endEmitted = false;
+  /** _read has been called and has not pushed yet. */
+  reading = false;
+  /** Inside _read, or before the first call to it: a push must be buffered rather than emitted. */
+  sync = true;
+  needReadable = false;
+  emittedReadable = false;
+  readableListening = false;
+  resumeScheduled = false;
+  readingMore = false;
+  dataEmitted = false;
+  /** False when the program has switched this side off. */
+  readable: boolean | undefined = undefined;
+  constructed = true;
+  destroyed = false;
+  errored: Error | null = null;
+  errorEmitted = false;
+  closed = false;
+  closeEmitted = false;
+  emitClose = true;
+  autoDestroy = true;
+  defaultEncoding = 'utf8';
+  decoder: StringDecoder | null = null;
+  encoding: BufferEncoding | null = null;
+  readonly #queue = new Queue<unknown>();
+  readonly #stream: Readable;
+
+  constructor(options: DuplexOptions | undefined, stream: Readable, isDuplex: boolean) {
+    this.#stream = stream;
+    if (!options) {
+      this.highWaterMark = getDefaultHighWaterMark(false);
+      return;
+    }
+    this.objectMode = Boolean(options.objectMode || (isDuplex && options.readableObjectMode));
+    const shared = options.highWaterMark ?? null;
+    const mark = shared ?? (isDuplex ? options.readableHighWaterMark : null) ?? null;
+    this.highWaterMark =
+      mark === null
+        ? getDefaultHighWaterMark(this.objectMode)
+        : checkedHighWaterMark(mark, shared === null ? 'options.readableHighWaterMark' : 'options.highWaterMark');
+    this.emitClose = options.emitClose !== false;
+    this.autoDestroy = options.autoDestroy !== false;
+    this.defaultEncoding = checkedEncoding(options.defaultEncoding ?? 'utf8');
+    if (options.encoding) this.setEncoding(options.encoding);
+  }
+
+  /** A copy. */
+  get buffer(): unknown[] {
+    return this.#queue.toArray();
+  }
+
+  get pipesCount(): number {
+    return this.pipes.length;
+  }
+
+  get multiAwaitDrain(): boolean {
+    return this.awaitDrainWriters instanceof Set;
+  }
+
+  setEncoding(encoding: string | undefined): void {
+    const held = this.decoder;
+    const decoder = new (decoding().StringDecoder)(encoding as BufferEncoding);
+    // Choosing the same encoding again must not drop half a character.
+    if (held !== null && held.encoding === decoder.encoding) return;
+    this.decoder = decoder;
+    this.encoding = decoder.encoding;
+    if (this.#queue.size === 0) return;
+    let text = '';
+    for (const chunk of this.#queue.takeAll()) text += decoder.write(chunk as Buffer);
+    if (this.ended) text += decoder.end();
+    if (text !== '') this.#queue.push(text);
+    this.length = this.objectMode ? this.#queue.size : text.length;
+  }
+
+  push(value: unknown, encoding: string | undefined): boolean {
+    if (value === null) {
+      this.#finishInput();
+      return false;
+    }
+    if (this.objectMode !== true) return this.#pushBytes(value, encoding);
+    if (this.ended === true || this.destroyed === true || this.errored !== null) return this.#refusePush();
+    this.reading = false;
+    this.#accept(this.decoder === null || encoding ? value : this.decoder.write(value as Buffer), 1);
+    return this.#hasRoom();
+  }
+
+  #pushBytes(value: unknown, encoding: string | undefined): boolean {
+    let chunk: Chunk;
+    if (typeof value === 'string') {
+      const from = (encoding || this.defaultEncoding) as BufferEncoding;
+      chunk = from === this.encoding ? value : Buffer.from(value, from);
+    } else {
+      const bytes = this.#bytesOf(value);
+      if (bytes === null) return false;
+      chunk = bytes;
+    }
+    if (chunk.length > 0) {
+      if (this.ended === true || this.destroyed === true || this.errored !== null) return this.#refusePush();
+      if (this.decoder !== null && typeof chunk !== 'string') chunk = this.decoder.write(chunk);
+    }
+    this.reading = false;
+    if (chunk.length > 0) this.#accept(chunk, chunk.length);
+    else this.#scheduleFill();
+    return this.#hasRoom();
+  }
+
+  /** Fails the stream and gives null for a value that is not bytes. Undefined counts as empty. */
+  #bytesOf(value: unknown): Chunk | null {
+    if (value instanceof Buffer) return value;
+    if (ArrayBuffer.isView(value)) return bufferOver(value);
+    if (value === undefined) return '';
+    fail(this.#stream, invalidChunk(value));
+    return null;
+  }
+
+  #refusePush(): false {
+    if (this.ended) fail(this.#stream, codedError(Error, 'ERR_STREAM_PUSH_AFTER_EOF', 'stream.push() after EOF'));
+    return false;
+  }
+
+  unshift(value: unknown, encoding: string | undefined): boolean {
+    if (value === null) {
+      this.#finishInput();
+      return false;
+    }
+    let chunk = value;
+    if (!this.objectMode) {
+      chunk = typeof value === 'string' ? this.#inOwnEncoding(value, encoding) : this.#bytesOf(value);
+      if (chunk === null) return false;
+      if ((chunk as Chunk).length === 0) return this.#hasRoom();
+    }
+    if (this.endEmitted) {
+      fail(this.#stream, codedError(Error, 'ERR_STREAM_UNSHIFT_AFTER_END_EVENT', 'stream.unshift() after end event'));
+    } else if (this.destroyed || this.errored) {
+      return false;
+    } else if (this.#canBypassQueue()) {
+      this.#accept(chunk, 0);
+    } else {
+      // Chunks of one stream are all text or all bytes, so that they can be joined.
+      if (!this.objectMode && this.encoding && typeof chunk !== 'string') chunk = (chunk as Buffer).toString(this.encoding);
+      this.#queue.unshift(chunk);
+      this.#afterBuffering(this.objectMode ? 1 : (chunk as Chunk).length);
+    }
+    return this.#hasRoom();
+  }
+
+  #inOwnEncoding(text: string, encoding: string | undefined): Chunk {
+    const from = (encoding || this.defaultEncoding) as BufferEncoding;
+    if (from === this.encoding) return text;
+    const bytes = Buffer.from(text, from);
+    return this.encoding ? bytes.toString(this.encoding) : bytes;
+  }
+
+  #hasRoom(): boolean {
+    return this.ended !== true && (this.length < this.highWaterMark || this.length === 0);
+  }
+
+  #canBypassQueue(): boolean {
+    return this.sync !== true && this.flowing === true && this.length === 0 && this.#stream._events.data !== undefined;
+  }
+
+  #accept(chunk: unknown, size: number): void {
+    if (this.#canBypassQueue()) {
+      this.#emitData(chunk);
+      this.#scheduleFill();
+    } else {
+      this.#queue.push(chunk);
+      this.#afterBuffering(size);
+    }
+  }
+
+  #afterBuffering(size: number): void {
+    this.length += size;
+    if (this.needReadable === true) this.scheduleReadable();
+    this.#scheduleFill();
+  }
+
+  #emitData(chunk: unknown): void {
+    if (this.awaitDrainWriters !== null) this.#forgetDrains();
+    this.dataEmitted = true;
+    const stream = this.#stream;
+    const listener = stream._events.data;
+    if (typeof listener === 'function' && stream.emit === plainEmit && stream[capturesRejections] === false) {
+      listener.call(stream, chunk);
+    } else {
+      stream.emit('data', chunk);
+    }
+  }
+
+  #forgetDrains(): void {
+    if (this.awaitDrainWriters instanceof Set) this.awaitDrainWriters.clear();
+    else this.awaitDrainWriters = null;
+  }
+
+  #finishInput(): void {
+    this.reading = false;
+    if (this.ended) return;
+    const rest = this.decoder?.end();
+    if (rest) {
+      this.#queue.push(rest);
+      this.length += this.objectMode ? 1 : rest.length;
+    }
+    this.ended = true;
+    if (this.sync) {
+      this.scheduleReadable();
+      return;
+    }
+    this.needReadable = false;
+    this.emittedReadable = true;
+    ReadableState.#announceReadable(this);
+  }
+
+  read(size: number | undefined): unknown {
+    const wanted = size === undefined ? anyAmount : this.#amountAskedFor(size);
+    if (wanted !== 0 || size !== 0) {
+      this.emittedReadable = false;
+    } else if (this.needReadable && (this.ended || this.length >= Math.max(this.highWaterMark, 1))) {
+      if (this.length === 0) this.#scheduleEnd();
+      else this.scheduleReadable();
+      return null;
+    }
+
+    let amount = this.#available(wanted);
+    if (this.ended === true) {
+      if (amount === 0) {
+        if (this.length === 0) this.#scheduleEnd();
+        return null;
+      }
+    } else if (this.needReadable === true || this.length === 0 || this.length - amount < this.highWaterMark) {
+      if (this.#pull()) amount = this.#available(wanted);
+    }
+
+    let chunk: unknown = null;
+    if (amount > 0) {
+      chunk = this.objectMode === true ? this.#queue.shift() : takeAmount(this.#queue as Queue<Chunk>, amount);
+      this.length -= amount;
+      if (this.awaitDrainWriters !== null) this.#forgetDrains();
+    } else if (this.length <= this.highWaterMark) {
+      this.needReadable = true;
+    }
+    if (this.length === 0) {
+      if (this.ended !== true) this.needReadable = true;
+      else if (amount !== wanted) this.#scheduleEnd();
+    }
+    if (amount > 0 && this.errorEmitted !== true && this.closeEmitted !== true) this.#emitData(chunk);
+    return chunk;
+  }
+
+  /** Asking for more than the high-water mark raises it. */
+  #amountAskedFor(size: number): number {
+    const whole = Number.isInteger(size) ? size : Number.parseInt(size as unknown as string, 10);
+    if (Number.isNaN(whole)) return anyAmount;
+    if (whole > this.highWaterMark) {
+      if (whole > largestRead) throw outOfRange('size', '<= 1GiB', whole);
+      this.highWaterMark = 2 ** (32 - Math.clz32(whole - 1));
+    }
+    return Math.max(whole, 0);
+  }
+
+  #available(wanted: number): number {
+    const { length } = this;
+    if (wanted === 0 || length === 0) return 0;
+    if (this.objectMode === true) return 1;
+    if (wanted === anyAmount) {
+      return this.decoder === null || this.flowing === true ? (this.#queue.peek() as Chunk).length : length;
+    }
+    if (wanted <= length) return wanted;
+    return this.ended ? length : 0;
+  }
+
+  /** Calls _read if it may be called. Returns whether it has already pushed. */
+  #pull(): boolean {
+    if (this.reading === true || this.destroyed === true || this.errored !== null || this.constructed !== true) {
+      return false;
+    }
+    this.reading = true;
+    this.sync = true;
+    if (this.length === 0) this.needReadable = true;
+    try {
+      this.#stream._read(this.highWaterMark);
+    } catch (error) {
+      fail(this.#stream, error);
+    }
+    this.sync = false;
+    return this.reading !== true;
+  }
+
+  scheduleReadable(): void {
+    this.needReadable = false;
+    if (this.emittedReadable === true) return;
+    this.emittedReadable = true;
+    nextTick(ReadableState.#announceReadable, this);
+  }
+
+  static #announceReadable(state: ReadableState): void {
+    if (!state.destroyed && !state.errored && (state.length > 0 || state.ended)) {
+      state.#stream.emit('readable');
+      state.emittedReadable = false;
+    }
+    if (!state.flowing && !state.ended && state.length <= state.highWaterMark) state.needReadable = true;
+    state.flow();
+  }
+
+  #scheduleFill(): void {
+    if (this.readingMore === true || this.reading === true || this.constructed !== true) return;
+    this.readingMore = true;
+    nextTick(ReadableState.#fill, this);
+  }
+
+  /** Reads ahead to the high-water mark, for as long as the source answers at once. */
+  static #fill(state: ReadableState): void {
+    while (!state.ended && !state.reading) {
+      const before = state.length;
+      if (before >= state.highWaterMark && !(before === 0 && state.flowing)) break;
+      state.#stream.read(0);
+      if (state.length === before) break;
+    }
+    state.readingMore = false;
+  }
+
+  flow(): void {
+    const stream = this.#stream;
+    while (this.flowing === true && stream.read() !== null);
+  }
+
+  resume(): void {
+    if (this.destroyed) return;
+    if (!this.flowing) {
+      // A 'readable' listener keeps control of when data is read.
+      this.flowing = !this.readableListening;
+      if (!this.resumeScheduled) {
+        this.resumeScheduled = true;
+        nextTick(ReadableState.#startFlowing, this);
+      }
+    }
+    this.paused = false;
+  }
+
+  static #startFlowing(state: ReadableState): void {
+    const stream = state.#stream;
+    if (!state.reading) stream.read(0);
+    state.resumeScheduled = false;
+    stream.emit('resume');
+    state.flow();
+    if (state.flowing && !state.reading) stream.read(0);
+  }
+
+  pause(): void {
+    if (this.destroyed) return;
+    if (this.flowing !== false) {
+      this.flowing = false;
+      this.#stream.emit('pause');
+    }
+    this.paused = true;
+  }
+
+  afterDataListenerAdded(): void {
+    if (this.#stream._events.readable !== undefined) this.readableListening = true;
+    if (this.flowing !== false) this.#stream.resume();
+  }
+
+  afterReadableListenerAdded(): void {
+    if (this.endEmitted || this.readableListening) return;
+    this.readableListening = true;
+    this.needReadable = true;
+    this.flowing = false;
+    this.emittedReadable = false;
+    if (this.length > 0) this.scheduleReadable();
+    else if (!this.reading) nextTick(readNothing, this.#stream);
+  }
+
+  /** Waits a tick, since `once('readable')` is often renewed from its own listener. */
+  afterReadableListenerRemoved(): void {
+    nextTick(ReadableState.#chooseMode, this);
+  }
+
+  static #chooseMode(state: ReadableState): void {
+    const stream = state.#stream;
+    state.readableListening = stream.listenerCount('readable') > 0;
+    if (state.resumeScheduled && !state.paused) state.flowing = true;
+    else if (stream.listenerCount('data') > 0) stream.resume();
+    else if (!state.readableListening) state.flowing = null;
+  }
+
+  #scheduleEnd(): void {
+    if (!this.endEmitted) nextTick(ReadableState.#announceEnd, this);
+  }
+
+  static #announceEnd(state: ReadableState): void {
+    // The program may have put something back with unshift since this was scheduled.
+    if (state.errored || state.closeEmitted || state.endEmitted || state.length > 0) return;
+    state.endEmitted = true;
+    const stream = state.#stream as Readable & Partial<WritingHalf>;
+    stream.emit('end');
+    const writer = stream._writableState;
+    if (stream.allowHalfOpen === false && stream.writable) nextTick(endWriting, stream as WritingHalf);
+    else if (state.autoDestroy && (!writer || writer.isReadyForAutoDestroy())) stream.destroy();
+  }
+
+  isReadyForAutoDestroy(): boolean {
+    return this.autoDestroy && (this.endEmitted || this.readable === false);
+  }
+
+  afterConstruct(): void {
+    if (this.needReadable) this.#scheduleFill();
+  }
+
+  revive(): void {
+    this.errored = null;
+    this.reading = false;
+    this.ended = this.endEmitted = this.readable === false;
+  }
+}
+
+interface WritingHalf extends Lifecycle {
+  allowHalfOpen: boolean;
+  writable: boolean;
+  writableEnded: boolean;
+  end(): unknown;
+}
+
+function endWriting(stream: WritingHalf): void {
+  if (stream.writable && !stream.writableEnded && !stream.destroyed) stream.end();
+}
+
+function readNothing(stream: Readable): void {
+  stream.read(0);
+}

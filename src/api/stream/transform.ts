@@ -1,0 +1,115 @@
+// Transform and PassThrough. Back-pressure crosses from one side to the other by holding back the callback of a write
+// until the readable side asks for more.
+import { methodNotImplemented } from '../../engine/errors.ts';
+import { nextTick } from '../../engine/ticks.ts';
+import { receiverOf, withMembersOf } from '../events/legacy_constructor.ts';
+import { Duplex, initDuplex } from './duplex.ts';
+import type { Done, TransformDone, TransformOptions } from './options.ts';
+
+export type { Done, TransformDone, TransformOptions };
+
+const heldCallback = Symbol('heldCallback');
+
+class TransformClass extends Duplex {
+  declare [heldCallback]: Done | null;
+
+  // biome-ignore lint/complexity/noUselessConstructor: gives the signature; `construct` below does the work
+  constructor(options?: TransformOptions) {
+    super(options);
+  }
+
+  _flush?(done: TransformDone): void;
+
+  _transform(_chunk: unknown, _encoding: string, _done: TransformDone): void {
+    throw methodNotImplemented('_transform()');
+  }
+
+  override _write(chunk: unknown, encoding: string, done: Done): void {
+    const reader = this._readableState;
+    const lengthBefore = reader.length;
+    this._transform(chunk, encoding, (error, output) => {
+      if (error !== null && error) {
+        done(error);
+        return;
+      }
+      if (output !== undefined && output !== null) this.push(output);
+      const { length } = reader;
+      // After push(null), the reader's 'end' gets a tick to unpipe the source.
+      if (reader.ended === true) nextTick(done);
+      else if (length === lengthBefore || length < reader.highWaterMark || this._writableState.ended) done();
+      else this[heldCallback] = done;
+    });
+  }
+
+  override _read(_size?: number): void {
+    const done = this[heldCallback];
+    if (!done) return;
+    this[heldCallback] = null;
+    done();
+  }
+
+  override _final(done?: Done): void {
+    const afterFlush: TransformDone = (error, output) => {
+      if (error) {
+        if (done) done(error);
+        else this.destroy(error);
+        return;
+      }
+      if (output !== undefined && output !== null) this.push(output);
+      this.push(null);
+      done?.();
+    };
+    if (typeof this._flush === 'function' && !this.destroyed) this._flush(afterFlush);
+    else afterFlush();
+  }
+}
+
+const flushAndEnd = TransformClass.prototype._final;
+
+/** A stream with a _final of its own is still flushed, after it. */
+function onPrefinish(this: Transform): void {
+  if (this._final !== flushAndEnd) flushAndEnd.call(this);
+}
+
+/** A stream that is to read nothing ahead must not buffer on its writable side either. */
+function withoutHiddenBuffer(options: TransformOptions): TransformOptions {
+  if ((options.highWaterMark ?? options.readableHighWaterMark) !== 0) return options;
+  const writableHighWaterMark = options.writableHighWaterMark || 0;
+  return { ...options, highWaterMark: null, readableHighWaterMark: 0, writableHighWaterMark };
+}
+
+function initTransform(stream: Transform, options: TransformOptions | undefined): void {
+  initDuplex(stream, options && withoutHiddenBuffer(options));
+  // Output may be emitted from the first write, before anything has called _read.
+  stream._readableState.sync = false;
+  stream[heldCallback] = null;
+  if (typeof options?.transform === 'function') stream._transform = options.transform;
+  if (typeof options?.flush === 'function') stream._flush = options.flush;
+  stream.on('prefinish', onPrefinish);
+}
+
+function constructTransform(this: Transform, options?: TransformOptions): Transform {
+  if (new.target === undefined && !(this instanceof Transform)) return new Transform(options);
+  const stream = receiverOf(this, new.target);
+  initTransform(stream, options);
+  return stream;
+}
+
+export type Transform = TransformClass;
+export const Transform: typeof TransformClass = withMembersOf(TransformClass, constructTransform, 'Transform');
+
+class PassThroughClass extends Transform {
+  override _transform(chunk: unknown, _encoding: string, done: TransformDone): void {
+    done(null, chunk);
+  }
+}
+
+function constructPassThrough(this: PassThrough, options?: TransformOptions): PassThrough {
+  if (new.target === undefined && !(this instanceof PassThrough)) return new PassThrough(options);
+  const stream = receiverOf(this, new.target);
+  initTransform(stream, options);
+  return stream;
+}
+
+export type PassThrough = PassThroughClass;
+export const PassThrough: typeof PassThroughClass = withMembersOf(PassThroughClass, constructPassThrough, 'PassThrough');
