@@ -1,0 +1,19 @@
+// events.addAbortListener: a listener for 'abort' that other listeners cannot suppress.
+import { invalidArgType } from '../../engine/errors.ts';
+import { queueMicrotask } from '../../engine/ticks.ts';
+import { type AbortSignalLike, validateAbortSignal, validateFunction } from '../../engine/validate.ts';
+import { alwaysRuns } from './event_target.ts';
+
+const options = { once: true, [alwaysRuns]: true };
+
+export function addAbortListener(signal: AbortSignalLike, listener: () => void): Disposable {
+  if (signal === undefined) throw invalidArgType('signal', 'AbortSignal', signal);
+  validateAbortSignal(signal, 'signal');
+  validateFunction(listener, 'listener');
+  if (signal.aborted) {
+    queueMicrotask(() => listener());
+    return { [Symbol.dispose]() {} };
+  }
+  signal.addEventListener('abort', listener, options);
+  return { [Symbol.dispose]: () => signal.removeEventListener('abort', listener) };
+}

@@ -1,0 +1,1 @@
+export { DOMException, QuotaExceededError } from './dom_exception.ts';

@@ -1,0 +1,121 @@
+// DOMException and QuotaExceededError. An instance is a real Error underneath, so that it has a stack and is reported
+// like one, but keeps its name and message on the prototype as Web IDL requires.
+import { invalidThis } from '../../engine/errors.ts';
+import { defineConstants, defineInterface } from './web_interface.ts';
+
+/** In order of their codes, from 1. */
+const legacyCodes: [constant: string, name: string][] = [
+  ['INDEX_SIZE_ERR', 'IndexSizeError'],
+  ['DOMSTRING_SIZE_ERR', 'DOMStringSizeError'],
+  ['HIERARCHY_REQUEST_ERR', 'HierarchyRequestError'],
+  ['WRONG_DOCUMENT_ERR', 'WrongDocumentError'],
+  ['INVALID_CHARACTER_ERR', 'InvalidCharacterError'],
+  ['NO_DATA_ALLOWED_ERR', 'NoDataAllowedError'],
+  ['NO_MODIFICATION_ALLOWED_ERR', 'NoModificationAllowedError'],
+  ['NOT_FOUND_ERR', 'NotFoundError'],
+  ['NOT_SUPPORTED_ERR', 'NotSupportedError'],
+  ['INUSE_ATTRIBUTE_ERR', 'InUseAttributeError'],
+  ['INVALID_STATE_ERR', 'InvalidStateError'],
+  ['SYNTAX_ERR', 'SyntaxError'],
+  ['INVALID_MODIFICATION_ERR', 'InvalidModificationError'],
+  ['NAMESPACE_ERR', 'NamespaceError'],
+  ['INVALID_ACCESS_ERR', 'InvalidAccessError'],
+  ['VALIDATION_ERR', 'ValidationError'],
+  ['TYPE_MISMATCH_ERR', 'TypeMismatchError'],
+  ['SECURITY_ERR', 'SecurityError'],
+  ['NETWORK_ERR', 'NetworkError'],
+  ['ABORT_ERR', 'AbortError'],
+  ['URL_MISMATCH_ERR', 'URLMismatchError'],
+  ['QUOTA_EXCEEDED_ERR', 'QuotaExceededError'],
+  ['TIMEOUT_ERR', 'TimeoutError'],
+  ['INVALID_NODE_TYPE_ERR', 'InvalidNodeTypeError'],
+  ['DATA_CLONE_ERR', 'DataCloneError'],
+];
+
+/** Makes an Error with no stack yet: its first line would be written before the name is known. */
+class ErrorShell {
+  constructor() {
+    const limit = Error.stackTraceLimit;
+    Reflect.set(Error, 'stackTraceLimit', 0);
+    const error = Reflect.construct(Error, [], new.target);
+    Reflect.set(Error, 'stackTraceLimit', limit);
+    // biome-ignore lint/correctness/noConstructorReturn: the subclass's fields go on the Error
+    return error;
+  }
+}
+
+export let isDOMException: (value: unknown) => value is DOMException;
+
+export class DOMException extends ErrorShell implements Error {
+  readonly #name: string;
+  readonly #message: string;
+  declare stack?: string;
+  declare cause?: unknown;
+
+  static {
+    isDOMException = (value): value is DOMException => typeof value === 'object' && value !== null && #name in value;
+  }
+
+  constructor(message: unknown = '', options: string | { name?: string; cause?: unknown } = 'Error') {
+    super();
+    const hasOptions = typeof options === 'object' && options !== null;
+    this.#message = `${message}`;
+    this.#name = `${hasOptions ? options.name : options}`;
+    Error.captureStackTrace(this, new.target);
+    if (hasOptions && 'cause' in options) {
+      Object.defineProperty(this, 'cause', { value: options.cause, writable: true, configurable: true });
+    }
+  }
+
+  get name(): string {
+    if (!isDOMException(this)) throw invalidThis('DOMException');
+    return this.#name;
+  }
+
+  get message(): string {
+    if (!isDOMException(this)) throw invalidThis('DOMException');
+    return this.#message;
+  }
+
+  get code(): number {
+    if (!isDOMException(this)) throw invalidThis('DOMException');
+    return legacyCodes.findIndex(([, name]) => name === this.#name) + 1;
+  }
+}
+Object.setPrototypeOf(DOMException.prototype, Error.prototype);
+defineInterface(DOMException);
+defineConstants(
+  [DOMException, DOMException.prototype],
+  Object.fromEntries(legacyCodes.map(([constant], index) => [constant, index + 1])),
+);
+
+function amountOf(value: unknown, name: string): number | null {
+  if (value === undefined) return null;
+  const amount = +(value as number);
+  if (!Number.isFinite(amount)) throw new TypeError(`options.${name} must be a finite number`);
+  if (amount < 0) throw new RangeError(`options.${name} must not be negative`);
+  return amount;
+}
+
+export class QuotaExceededError extends DOMException {
+  readonly #quota: number | null;
+  readonly #requested: number | null;
+
+  constructor(message: unknown = '', options: { quota?: number; requested?: number } | null = null) {
+    super(message, 'QuotaExceededError');
+    this.#quota = amountOf(options?.quota, 'quota');
+    this.#requested = amountOf(options?.requested, 'requested');
+    if (this.#quota !== null && this.#requested !== null && this.#requested < this.#quota) {
+      throw new RangeError('options.requested must not be less than options.quota');
+    }
+  }
+
+  get quota(): number | null {
+    return this.#quota;
+  }
+
+  get requested(): number | null {
+    return this.#requested;
+  }
+}
+defineInterface(QuotaExceededError);

@@ -1,0 +1,235 @@
+// EventTarget. As in EventEmitter, a list of listeners is appended to or replaced, so a dispatch need not copy it.
+import { codedError, invalidArgType, invalidThis, missingArgs } from '../../engine/errors.ts';
+import { inspectCustom } from '../../engine/symbols.ts';
+import { nextTick } from '../../engine/ticks.ts';
+import { type AbortSignalLike, validateAbortSignal, validateObject } from '../../engine/validate.ts';
+import { emitWarning } from '../../engine/warnings.ts';
+import { EventEmitter, warnOfLeak } from './emitter.ts';
+import { Event, type EventState, eventStateOf } from './event.ts';
+import { defineInterface, type InspectDepth, showFields } from './web_interface.ts';
+
+export { Event };
+
+export type EventListener = ((event: never) => unknown) | { handleEvent?(event: never): unknown };
+
+/** An option for the library's own listeners, which stopImmediatePropagation must not silence. */
+export const alwaysRuns: unique symbol = Symbol('alwaysRuns');
+/** A subclass's method, told how many listeners a type has after each change. */
+export const listenersChanged: unique symbol = Symbol('listenersChanged');
+
+export interface ListenerOptions {
+  capture?: boolean | undefined;
+  once?: boolean | undefined;
+  passive?: boolean | undefined;
+  signal?: AbortSignalLike | undefined;
+  [alwaysRuns]?: boolean;
+}
+
+interface Registration {
+  readonly listener: EventListener;
+  readonly capture: boolean;
+  readonly once: boolean;
+  readonly passive: boolean;
+  readonly alwaysRuns: boolean;
+  isRemoved: boolean;
+  stopWatchingSignal: (() => void) | null;
+}
+
+/** A target's private state. */
+export class TargetState {
+  maxListeners = EventEmitter.defaultMaxListeners;
+  hasWarned = false;
+  byType: Map<string, Registration[]> | null = null;
+  /** The values of `onabort` and its like. */
+  handlers: Map<string, { value: unknown }> | null = null;
+}
+
+/** Undefined for anything but an EventTarget. */
+export let targetStateOf: (value: unknown) => TargetState | undefined;
+
+function own(target: unknown): TargetState {
+  const state = targetStateOf(target);
+  if (state === undefined) throw invalidThis('EventTarget');
+  return state;
+}
+
+const noOptions: ListenerOptions = Object.freeze({});
+
+function optionsOf(options: ListenerOptions | boolean | null | undefined): ListenerOptions {
+  if (options === undefined || options === null) return noOptions;
+  if (typeof options === 'boolean') return { capture: options };
+  if (typeof options !== 'function' && !Array.isArray(options)) validateObject(options, 'options');
+  return options;
+}
+
+function isListener(listener: unknown): listener is EventListener {
+  if (listener === undefined || listener === null) return false;
+  if (typeof listener === 'function' || typeof listener === 'object') return true;
+  throw invalidArgType('listener', 'EventListener', listener);
+}
+
+function find(list: Registration[] | undefined, listener: unknown, capture: boolean): Registration | undefined {
+  return list?.find((entry) => entry.listener === listener && entry.capture === capture);
+}
+
+function remove(target: EventTarget, type: string, entry: Registration): void {
+  if (entry.isRemoved) return;
+  entry.isRemoved = true;
+  entry.stopWatchingSignal?.();
+  const byType = own(target).byType as Map<string, Registration[]>;
+  const list = byType.get(type) as Registration[];
+  if (list.length === 1) byType.delete(type);
+  else byType.set(type, list.toSpliced(list.indexOf(entry), 1));
+  target[listenersChanged]?.(type, list.length - 1);
+}
+
+function rethrow(error: unknown): never {
+  throw error;
+}
+
+/** A listener's failure is an uncaught exception, but does not stop the other listeners. */
+const reportFailure = (error: unknown): void => nextTick(rethrow, error);
+
+function call(listener: EventListener, target: EventTarget, event: Event): void {
+  try {
+    const result = typeof listener === 'function' ? listener.call(target, event as never) : listener.handleEvent?.(event as never);
+    const then = (result as Partial<PromiseLike<unknown>> | null | undefined)?.then;
+    if (typeof then === 'function') then.call(result, undefined, reportFailure);
+  } catch (error) {
+    reportFailure(error);
+  }
+}
+
+function dispatch(target: EventTarget, list: Registration[], event: Event, state: EventState): void {
+  state.isDispatching = true;
+  for (let i = 0, count = list.length; i < count; i++) {
+    const entry = list[i] as Registration;
+    if (entry.isRemoved || (state.skipsRemainingListeners && !entry.alwaysRuns)) continue;
+    if (entry.once) remove(target, state.type, entry);
+    state.isInPassiveListener = entry.passive;
+    call(entry.listener, target, event);
+  }
+  state.isDispatching = state.isInPassiveListener = state.isStopped = state.skipsRemainingListeners = false;
+}
+
+export class EventTarget {
+  readonly #state = new TargetState();
+
+  static {
+    targetStateOf = (value) => (typeof value === 'object' && value !== null && #state in value ? value.#state : undefined);
+  }
+
+  [listenersChanged]?(type: string, count: number): void;
+
+  addEventListener(type: string, listener: EventListener | null, given: ListenerOptions | boolean | undefined = undefined): void {
+    const state = own(this);
+    // biome-ignore lint/complexity/noArguments: Web IDL tells a missing argument from an undefined one
+    if (arguments.length < 2) throw missingArgs('type', 'listener');
+    const options = optionsOf(given);
+    const { capture, once, passive, signal } = options;
+    validateAbortSignal(signal, 'options.signal');
+    if (!isListener(listener)) {
+      const warning = new Error(`addEventListener called with ${listener} which has no effect.`);
+      emitWarning(Object.assign(warning, { name: 'AddEventListenerArgumentTypeWarning', target: this, type }));
+      return;
+    }
+    const name = `${type}`;
+    state.byType ??= new Map();
+    const list = state.byType.get(name);
+    if (signal?.aborted || find(list, listener, Boolean(capture))) return;
+    const entry: Registration = {
+      listener,
+      capture: Boolean(capture),
+      once: Boolean(once),
+      passive: Boolean(passive),
+      alwaysRuns: options[alwaysRuns] === true,
+      isRemoved: false,
+      stopWatchingSignal: null,
+    };
+    if (list) list.push(entry);
+    else state.byType.set(name, [entry]);
+    if (signal) removeOnAbort(this, name, entry, signal);
+    const count = list?.length ?? 1;
+    this[listenersChanged]?.(name, count);
+    if (state.maxListeners > 0 && count > state.maxListeners && !state.hasWarned) {
+      state.hasWarned = true;
+      warnOfLeak('target', this, name, count, state.maxListeners);
+    }
+  }
+
+  removeEventListener(type: string, listener: EventListener | null, options: ListenerOptions | boolean | undefined = undefined): void {
+    const state = own(this);
+    // biome-ignore lint/complexity/noArguments: as above
+    if (arguments.length < 2) throw missingArgs('type', 'listener');
+    if (!isListener(listener)) return;
+    const name = `${type}`;
+    const entry = find(state.byType?.get(name), listener, Boolean(typeof options === 'object' ? options?.capture : options));
+    if (entry) remove(this, name, entry);
+  }
+
+  dispatchEvent(event: Event): boolean {
+    const { byType } = own(this);
+    // biome-ignore lint/complexity/noArguments: as above
+    if (arguments.length === 0) throw missingArgs('event');
+    const state = eventStateOf(event);
+    if (state === undefined) throw invalidArgType('event', 'Event', event);
+    if (state.isDispatching) {
+      throw codedError(Error, 'ERR_EVENT_RECURSION', `The event "${state.type}" is already being dispatched`);
+    }
+    state.target = this;
+    const list = byType?.get(state.type);
+    if (list) dispatch(this, list, event, state);
+    return !state.isCanceled;
+  }
+
+  [inspectCustom](depth: number, options: InspectDepth): string {
+    own(this);
+    return showFields(this, {}, depth, options);
+  }
+}
+defineInterface(EventTarget);
+
+/** A long-lived signal must not keep the target alive, so it holds the target and its listener weakly. */
+function removeOnAbort(target: EventTarget, type: string, entry: Registration, signal: AbortSignalLike): void {
+  const onAbort = weakRemover(new WeakRef(target), type, new WeakRef(entry));
+  signal.addEventListener('abort', onAbort, { once: true, [alwaysRuns]: true });
+  entry.stopWatchingSignal = unlistener(signal, onAbort);
+  collected ??= new FinalizationRegistry((unlisten) => unlisten());
+  collected.register(entry, entry.stopWatchingSignal);
+}
+let collected: FinalizationRegistry<() => void> | undefined;
+
+// Separate functions, so that the closures share no scope with the objects that they must not hold.
+const weakRemover = (target: WeakRef<EventTarget>, type: string, entry: WeakRef<Registration>) => (): void => {
+  const [liveTarget, liveEntry] = [target.deref(), entry.deref()];
+  if (liveTarget && liveEntry) remove(liveTarget, type, liveEntry);
+};
+const unlistener = (signal: AbortSignalLike, listener: () => void) => (): void =>
+  signal.removeEventListener('abort', listener);
+
+/** Adds an event handler attribute, such as `onabort` for 'abort'. */
+export function defineEventHandler(prototype: EventTarget, type: string): void {
+  Object.defineProperty(prototype, `on${type}`, {
+    enumerable: true,
+    configurable: true,
+    get(this: EventTarget): unknown {
+      return own(this).handlers?.get(type)?.value ?? null;
+    },
+    set(this: EventTarget, value: unknown): void {
+      const state = own(this);
+      state.handlers ??= new Map();
+      const present = state.handlers.get(type);
+      if (typeof value !== 'function') {
+        if (present) this.removeEventListener(type, present as EventListener);
+        state.handlers.delete(type);
+      } else if (present) {
+        // A new value keeps the old one's place among the listeners.
+        present.value = value;
+      } else {
+        const slot = { value, handleEvent: (event: Event): unknown => slot.value.call(this, event) };
+        state.handlers.set(type, slot);
+        this.addEventListener(type, slot);
+      }
+    },
+  });
+}
