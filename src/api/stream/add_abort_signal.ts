@@ -1,10 +1,13 @@
 // Ties the life of a stream to an AbortSignal.
 import { abortedBy, invalidArgType } from '../../engine/errors.ts';
+import { lazy } from '../../engine/lazy.ts';
 import type { AbortSignalLike } from '../../engine/validate.ts';
-import { addAbortListener } from '../events/abort_listener.ts';
+
 import { notAStream } from './errors.ts';
 import { finished } from './finished.ts';
 import { isNodeStream, isWebStream, type WebStream, webFail } from './status.ts';
+
+const abortListener = lazy(() => import('../events/abort_listener.ts'));
 
 export function addAbortSignal<T>(signal: AbortSignalLike, stream: T): T {
   if (typeof signal !== 'object' || signal === null || !('aborted' in signal)) {
@@ -17,7 +20,7 @@ export function addAbortSignal<T>(signal: AbortSignalLike, stream: T): T {
   if (signal.aborted) {
     abort();
   } else {
-    const listening = addAbortListener(signal, abort);
+    const listening = abortListener().addAbortListener(signal, abort);
     finished(stream, () => listening[Symbol.dispose]());
   }
   return stream;

@@ -1,0 +1,127 @@
+// A duplex stream that writes to one stream and reads from another, each in Node's style or the web's.
+import { AbortError } from '../../engine/errors.ts';
+import { destroyStream } from './destroy_any.ts';
+import { type Done, Duplex } from './duplex.ts';
+import { finished } from './finished.ts';
+import type { Readable } from './readable.ts';
+import { isNodeStream, type WebReadable, type WebWritable } from './status.ts';
+import type { Writable } from './writable.ts';
+
+export class JoinedDuplex extends Duplex {
+  /** What destroy() takes down with it. */
+  readonly #parts: unknown[] = [];
+  #watched = 0;
+  #onPartsDone: Done | null = null;
+  /** Whether destroying it waits for the parts to report. */
+  readonly #awaitsParts: boolean;
+
+  /** A side that is undefined is switched off. */
+  constructor(input: Writable | WebWritable | undefined, output: Readable | WebReadable | undefined, awaitsParts: boolean) {
+    super({
+      writable: input !== undefined,
+      readable: output !== undefined,
+      writableObjectMode: Boolean((input as Writable | undefined)?.writableObjectMode),
+      readableObjectMode: Boolean((output as Readable | undefined)?.readableObjectMode),
+    });
+    this.#awaitsParts = awaitsParts;
+    if (isNodeStream(input)) this.#writeToNode(input as Writable);
+    else if (input) this.#writeToWeb(input as WebWritable);
+    if (isNodeStream(output)) this.#readFromNode(output as Readable);
+    else if (output) this.#readFromWeb(output as WebReadable);
+  }
+
+  /** Destroys `parts` along with this stream, and returns the function by which they report their outcome. */
+  own(...parts: unknown[]): Done {
+    this.#parts.push(...parts.filter(isNodeStream));
+    this.#watched++;
+    return (error) => {
+      this.#watched--;
+      const done = this.#onPartsDone;
+      this.#onPartsDone = null;
+      if (done) done(error);
+      else if (error) this.destroy(error);
+      else if (this._readableState.readable === false && this._writableState.writable === false) this.destroy();
+    };
+  }
+
+  /** Holds back 'finish' until `stream` has finished too. */
+  finishWith(stream: unknown): void {
+    let isFinished = false;
+    let onFinished: Done | undefined;
+    finished(stream, { readable: false }, (error) => {
+      isFinished = !error;
+      if (isFinished) onFinished?.();
+    });
+    const endInput = this._final as (done: Done) => void;
+    this._final = (done) =>
+      endInput((error) => {
+        if (error || isFinished) done(error);
+        else onFinished = done;
+      });
+  }
+
+  override _destroy(reason: Error | null, done: Done): void {
+    const isUnfinished = this.#watched > 0;
+    const error = reason ?? (isUnfinished ? new AbortError() : null);
+    if (!isUnfinished || !this.#awaitsParts) done(error);
+    else this.#onPartsDone = (failure) => done(failure ?? error);
+    if (isUnfinished) for (const part of this.#parts) destroyStream(part, error);
+  }
+
+  #writeToNode(input: Writable): void {
+    let onDrain: Done | null = null;
+    input.on('drain', () => {
+      const done = onDrain;
+      onDrain = null;
+      done?.();
+    });
+    this._write = (chunk, encoding, done) => {
+      if (input.write(chunk, encoding)) done();
+      else onDrain = done;
+    };
+    this._final = (done) => {
+      input.end();
+      done();
+    };
+  }
+
+  #writeToWeb(input: WebWritable): void {
+    const writer = input.getWriter();
+    // A failure also rejects `ready`, and errors the pipeline.
+    const whenReady = (send: () => Promise<void>, done: Done): void => {
+      writer.ready.then(() => {
+        send().catch(() => {});
+        done();
+      }, done);
+    };
+    this._write = (chunk, _encoding, done) => whenReady(() => writer.write(chunk), done);
+    this._final = (done) => whenReady(() => writer.close(), done);
+  }
+
+  #readFromNode(output: Readable): void {
+    let isWanted = false;
+    const forward = (): void => {
+      while (isWanted) {
+        const chunk = output.read();
+        if (chunk === null) return;
+        isWanted = false;
+        if (this.push(chunk)) isWanted = true;
+      }
+    };
+    output.on('readable', forward).on('end', () => this.push(null));
+    this._read = () => {
+      isWanted = true;
+      forward();
+    };
+  }
+
+  #readFromWeb(output: WebReadable): void {
+    const reader = output.getReader();
+    this._read = () => {
+      reader.read().then(
+        ({ value, done }) => this.push(done ? null : value),
+        (error) => this.destroy(error),
+      );
+    };
+  }
+}
