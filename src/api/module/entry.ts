@@ -1,38 +1,45 @@
-// Interim: CommonJS files and builtins only.
-import { loadBuiltin } from '../../engine/builtins.ts';
-import { readText } from '../../runtime/interim_binding.js';
-import { dirname, resolve } from '../path/posix.ts';
-import { console } from '../console/global_console.ts';
-import { process } from '../process/process.ts';
+// The three ways in which a program starts: from a file, from a string, or only to have its syntax checked.
+import { notBuilt } from '../../engine/errors.ts';
+import { lazy } from '../../engine/lazy.ts';
+import { atExit } from '../../engine/lifecycle.ts';
+import { hasFlag, optionValues } from '../../engine/options.ts';
+import { Module } from './commonjs.ts';
+import { flushCodeCache, installImportHandlers } from './module_compiler_binding.js';
 
-const cache = new Map();
+const dynamicImport = lazy(() => import('./esm_dynamic.ts'));
+const importMeta = lazy(() => import('./import_meta.ts'));
+const stringInput = lazy(() => import('./string_input.ts'));
+const sourceMaps = lazy(() => import('./source_map_support.ts'));
 
-const requireFrom = (dir) => (id) => {
-  const builtin = loadBuiltin(id.replace(/^node:/, ''));
-  if (builtin !== undefined) return builtin;
-  const file = ['', '.js', '.json', '/index.js'].map((end) => resolve(dir, id) + end).find((f) => readText(f) !== undefined);
-  if (file === undefined) throw new Error(`Cannot find module '${id}'`);
-  if (!cache.has(file)) {
-    const module = { exports: {} };
-    cache.set(file, module);
-    const text = readText(file).replace(/^#!/, '//');
-    if (file.endsWith('.json')) return (module.exports = JSON.parse(text));
-    const run = (0, eval)(`(function (exports, require, module, __filename, __dirname) {${text}\n})\n//# sourceURL=${file}`);
-    run.call(module.exports, module.exports, requireFrom(dirname(file)), module, file, dirname(file));
-  }
-  return cache.get(file).exports;
-};
-
-export function runMain() {
-  requireFrom('/')(process.argv[1]);
+function prepare(): void {
+  if (hasFlag('--experimental-loader'))
+    throw notBuilt('--experimental-loader; use --import with module.registerHooks()');
+  installImportHandlers(
+    (...request) => dynamicImport().importDynamically(...request),
+    (meta, name, scriptId) => importMeta().initialiseMeta(meta, name, scriptId),
+  );
+  atExit(flushCodeCache);
+  Module._initPaths();
+  if (hasFlag('--enable-source-maps'))
+    sourceMaps().setSourceMapsSupport(true, { nodeModules: true, generatedCode: true });
+  const preloads = optionValues('--require');
+  if (preloads.length > 0) Module._preloadModules(preloads);
 }
 
-export function runEval(source, { print }) {
-  globalThis.require = requireFrom(process.cwd());
-  const value = (0, eval)(source);
-  if (print) console.log(value);
+/** Runs process.argv[1]. */
+export function runMain(): void {
+  prepare();
+  Module.runMain();
 }
 
-export function checkSyntax(source) {
-  new Function(source);
+/** `name` is '[eval]' or '[stdin]'. */
+export function runEval(source: string, { print, name }: { print: boolean; name: string }): void {
+  prepare();
+  stringInput().evaluateString(source, name, print);
+}
+
+/** Throws the syntax error, if there is one. */
+export function checkSyntax(source: string, filename: string): void {
+  prepare();
+  stringInput().checkString(source, filename);
 }

@@ -1,0 +1,12 @@
+// cjs-module-lexer, in a file of its own so that it loads only when a result is not in the cache.
+import lexer from 'cjs-module-lexer';
+
+/** Nothing for a source that cannot be read, whose syntax error comes when it runs. */
+export function findExports(source: string): [names: string[], reexports: string[]] {
+  try {
+    const { exports, reexports } = lexer.parse(source);
+    return [exports, reexports];
+  } catch {
+    return [[], []];
+  }
+}

@@ -1,0 +1,89 @@
+// A program that starts in the ES loader. It runs inside a promise job, which is why its own promise jobs come before
+// its ticks, and it must settle before the loop runs dry.
+import { throwSiteOf } from '../../engine/engine_binding.js';
+import { codedError } from '../../engine/errors.ts';
+import { lazy } from '../../engine/lazy.ts';
+import { onLoopDrained } from '../../engine/lifecycle.ts';
+import { hasFlag, optionValues } from '../../engine/options.ts';
+import { warnExperimental } from '../../engine/warnings.ts';
+import { process } from '../process/process.ts';
+import { handleUncaught } from '../process/uncaught.ts';
+import { run } from './esm_evaluate.ts';
+import { type EsModule, fetchModule, moduleAtPlace, moduleFromSource } from './esm_graph.ts';
+import { type Place, placeAt, placeOfFile, resolveByDefault } from './esm_resolve.ts';
+import { interceptors } from './interceptors.ts';
+import { urlOfPath, workingDirectory } from './locations.ts';
+import { setEntry } from './main_url.ts';
+import { stalledAwaits } from './module_compiler_binding.js';
+import { settings } from './settings.ts';
+
+const hooked = lazy(() => import('./esm_hooks.ts'));
+
+const UNSETTLED_AWAIT_EXIT_CODE = 13;
+
+let awaited: EsModule | undefined;
+let importsAreDone = false;
+
+function reportUnsettled(): void {
+  if (awaited === undefined || (process.exitCode ?? undefined) !== undefined) return;
+  process.exitCode = UNSETTLED_AWAIT_EXIT_CODE;
+  if (hasFlag('--no-warnings')) return;
+  for (const site of stalledAwaits(awaited.handle)) {
+    process.stderr.write(`Warning: Detected unsettled top-level await at ${site}\n\n\n`);
+  }
+}
+
+async function start(entry: () => EsModule | undefined): Promise<void> {
+  onLoopDrained(reportUnsettled);
+  await undefined;
+  try {
+    for (const specifier of importsAreDone ? [] : optionValues('--import')) {
+      awaited = fetchModule(specifier, placeOfFile(workingDirectory()));
+      await run(awaited);
+    }
+    importsAreDone = true;
+    awaited = entry();
+    if (awaited !== undefined) await run(awaited);
+    awaited = undefined;
+  } catch (error) {
+    awaited = undefined;
+    handleUncaught(error, throwSiteOf(error), 'unhandledRejection');
+  }
+}
+
+function fetchEntry(specifier: string): EsModule {
+  if (hasFlag('--input-type')) {
+    const message = '--input-type can only be used with string input via --eval, --print, or STDIN';
+    throw codedError(Error, 'ERR_INPUT_TYPE_NOT_ALLOWED', message);
+  }
+  const options = { preserveSymlinks: settings().preserveSymlinksMain };
+  const { place, attributes, format } = !interceptors.hasHooks
+    ? {
+        place: resolveByDefault(specifier, placeOfFile(workingDirectory()), options),
+        attributes: undefined,
+        format: null,
+      }
+    : hooked().resolveThroughHooks(specifier, undefined, undefined, options);
+  const module = moduleAtPlace(place, attributes, format);
+  setEntry(module.url);
+  return module;
+}
+
+export function runEntryFile(path: string): void {
+  void start(() => fetchEntry(urlOfPath(path)));
+}
+
+export function runEntryUrl(url: string): void {
+  warnExperimental('--entry-url');
+  void start(() => fetchEntry(/^[a-z][a-z\d+.-]*:|^\//i.test(url) ? url : `./${url}`));
+}
+
+export function runEntrySource(source: string, where: string | Place): void {
+  const place = typeof where === 'string' ? placeAt(where) : where;
+  setEntry(place.url);
+  void start(() => moduleFromSource(place, source));
+}
+
+export function runAfterImports(script: () => void): void {
+  void start(() => void script());
+}

@@ -1,0 +1,140 @@
+// module.registerHooks: chains of resolve and load hooks, newest first, that end in a loader's default step.
+import { codedError, describeType, invalidArgValue } from '../../engine/errors.ts';
+import { lazy } from '../../engine/lazy.ts';
+import { validateFunction } from '../../engine/validate.ts';
+import type { Source } from './esm_source.ts';
+import { interceptors } from './interceptors.ts';
+import type { ImportAttributes } from './module_compiler_binding.js';
+
+const types = lazy(() => import('../util/types.ts'));
+
+export interface ResolveContext {
+  parentURL: string | undefined;
+  importAttributes: ImportAttributes | undefined;
+  conditions: string[];
+}
+
+export interface Resolved {
+  url: string;
+  format?: string | null;
+  importAttributes?: ImportAttributes;
+}
+
+export interface LoadContext {
+  format: string | null | undefined;
+  importAttributes: ImportAttributes | undefined;
+  conditions: string[];
+}
+
+export interface LoadResult {
+  format?: string | null;
+  source?: Source | null;
+  responseURL?: string;
+}
+
+type Step<Context, Result> = (subject: string, context: Context) => Result;
+type Next<Context, Result> = (subject: string, context?: Partial<Context>) => Result;
+type Hook<Context, Result> = (subject: string, context: Context, next: Next<Context, Result>) => Result;
+
+let registered: readonly ModuleHooks[] = [];
+
+function setRegistered(hooks: readonly ModuleHooks[]): void {
+  registered = hooks;
+  interceptors.hasHooks = hooks.length > 0;
+}
+
+class ModuleHooks {
+  readonly resolve: Hook<ResolveContext, Resolved> | undefined;
+  readonly load: Hook<LoadContext, LoadResult> | undefined;
+
+  constructor(resolve: ModuleHooks['resolve'], load: ModuleHooks['load']) {
+    this.resolve = resolve;
+    this.load = load;
+    Object.freeze(this);
+  }
+
+  deregister(): void {
+    setRegistered(registered.filter((hooks) => hooks !== this));
+  }
+
+  [Symbol.dispose](): void {
+    this.deregister();
+  }
+}
+
+export function registerHooks({ resolve, load }: Partial<Pick<ModuleHooks, 'resolve' | 'load'>>): ModuleHooks {
+  if (resolve !== undefined) validateFunction(resolve, 'hooks.resolve');
+  if (load !== undefined) validateFunction(load, 'hooks.load');
+  const hooks = new ModuleHooks(resolve, load);
+  setRegistered([...registered, hooks]);
+  return hooks;
+}
+
+function badResult(expected: string, property: string, hook: string, actual: unknown): Error {
+  const message = `Expected ${expected} to be returned for the "${property}" from the "${hook}" hook but got ${describeType(actual)}.`;
+  return codedError(TypeError, 'ERR_INVALID_RETURN_PROPERTY_VALUE', message);
+}
+
+/** All the hooks share one context, into which each one's changes are merged. */
+function runChain<Context extends object, Result>(
+  name: 'resolve' | 'load',
+  last: Step<Context, Result>,
+  check: (result: Result, subject: string) => void,
+  first: string,
+  context: Context,
+): Result {
+  const hooks = registered.flatMap((entry) => (entry[name] as Hook<Context, Result> | undefined) ?? []);
+  function runFrom(index: number, subject: string, changes?: Partial<Context>): Result {
+    if (changes !== undefined && changes !== context) Object.assign(context, changes);
+    const hook = hooks[index];
+    if (hook === undefined) return last(subject, context);
+    let calledNext = false;
+    const result = hook(subject, context, (nextSubject, nextChanges) => {
+      calledNext = true;
+      return runFrom(index - 1, nextSubject, nextChanges);
+    });
+    const { shortCircuit } = result as { shortCircuit?: unknown };
+    if (!calledNext && !shortCircuit) throw badResult('true', 'shortCircuit', name, shortCircuit);
+    check(result, subject);
+    return result;
+  }
+  return runFrom(hooks.length - 1, first);
+}
+
+function checkFormat(format: unknown, hook: string): void {
+  if (format !== undefined && format !== null && typeof format !== 'string')
+    throw badResult('a string', 'format', hook, format);
+}
+
+function checkResolved({ url, format, importAttributes }: Resolved): void {
+  if (typeof url !== 'string') throw badResult('a URL string', 'url', 'resolve', url);
+  checkFormat(format, 'resolve');
+  if (importAttributes && typeof importAttributes !== 'object') {
+    throw badResult('an object', 'importAttributes', 'resolve', importAttributes);
+  }
+}
+
+function checkLoaded({ format, source }: LoadResult, url: string): void {
+  checkFormat(format, 'load');
+  if (typeof source === 'string' || ArrayBuffer.isView(source) || types().isAnyArrayBuffer(source)) return;
+  if (url.startsWith('node:') || format === 'builtin' || format === 'addon') return;
+  throw badResult('a string, an ArrayBuffer, or a TypedArray', 'source', 'load', source);
+}
+
+export function runResolveHooks(
+  specifier: string,
+  context: ResolveContext,
+  last: Step<ResolveContext, Resolved>,
+): Resolved {
+  return runChain('resolve', last, checkResolved, specifier, context);
+}
+
+export function runLoadHooks(url: string, context: LoadContext, last: Step<LoadContext, LoadResult>): LoadResult {
+  return runChain('load', last, checkLoaded, url, context);
+}
+
+/** The conditions that reach the end of a chain, which a hook may have replaced. */
+export function conditionsIn(context: ResolveContext): string[] {
+  if (Array.isArray(context.conditions)) return context.conditions;
+  throw invalidArgValue('context.conditions', context.conditions, 'expected an array');
+}

@@ -1,0 +1,4 @@
+// node:module.
+import { Module } from './commonjs.ts';
+
+export default Module;

@@ -1,0 +1,70 @@
+// Compiled code kept on disk between runs. It is saved after the code has run, at exit or a second after loading, so
+// that it holds the functions that V8 compiled on first call too. Small files, and the first few kilobytes of any
+// program, compile faster than an entry can be fetched, and never touch the cache.
+#pragma once
+
+#include <v8-persistent-handle.h>
+#include <v8-script.h>
+
+#include <map>
+#include <optional>
+#include <string>
+
+#include "engine/realm.h"
+#include "modules/cache_store.h"
+
+namespace rondo::modules {
+
+class CodeCache : public ModuleState {
+ public:
+  enum class Kind : uint8_t { kCommonJs, kEsModule, kExportNames };
+
+  // What the cache holds for one source. It must outlive the compilation.
+  struct Lookup {
+    Kind kind;
+    std::optional<CacheKey> key;  // empty if the source is not to be cached
+    std::optional<CacheEntry> entry;
+    bool is_improvable = false;
+
+    // For a ScriptCompiler::Source, which takes ownership.
+    [[nodiscard]] v8::ScriptCompiler::CachedData* new_cached_data() const;
+    [[nodiscard]] v8::ScriptCompiler::CompileOptions options() const;
+  };
+
+  explicit CodeCache(Realm& realm) : realm_(realm) {}
+
+  Lookup look_up(Kind kind, v8::Local<v8::String> name, v8::Local<v8::String> source);
+  // `code` is the Function or UnboundModuleScript that compiling `source` gave.
+  void note_compiled(const Lookup& lookup, const v8::ScriptCompiler::Source& source, v8::Local<v8::Data> code);
+  // For results other than code.
+  void save_now(const Lookup& lookup, ByteView payload);
+  void flush();
+
+  // Empty if the cache is off or cannot be used.
+  std::optional<std::string> directory();
+  // Moves the cache to a private folder inside `base`, if one can be made.
+  bool move_to(const std::string& base);
+
+ private:
+  struct Unsaved {
+    Kind kind;
+    CacheKey key;
+    v8::Global<v8::Data> code;
+    std::optional<uint32_t> saved_run_ms;  // set if there is an entry already, which a longer run may improve
+  };
+
+  CacheStore* store();
+  void save_later(int64_t delay_ms);
+  void save_some();
+  void save_first();
+
+  Realm& realm_;
+  std::optional<CacheStore> store_;
+  std::string directory_;
+  bool looked_for_store_ = false;
+  bool save_is_scheduled_ = false;
+  size_t source_length_seen_ = 0;
+  std::map<uint64_t, Unsaved> unsaved_;  // by module, so that reloading one does not pile up copies
+};
+
+}  // namespace rondo::modules

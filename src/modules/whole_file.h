@@ -1,0 +1,19 @@
+// Reads a source, a package.json or a cache entry. A regular file takes four system calls.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "base/bytes.h"
+
+namespace rondo::modules {
+
+enum class Owner : uint8_t { kAnyone, kThisUser };
+
+Result<Bytes> read_whole_file(const std::string& path, Owner owner = Owner::kAnyone);
+
+inline std::string_view without_byte_order_mark(std::string_view text) {
+  return text.starts_with("\xEF\xBB\xBF") ? text.substr(3) : text;
+}
+
+}  // namespace rondo::modules
