@@ -1,7 +1,7 @@
 // Where Buffers get their memory. An ArrayBuffer costs far more than a view of one, so small Buffers are
 // cut from a shared pool. The first pool is made on first use, and so stays out of the snapshot.
 import { hasFlag } from '../../engine/options.ts';
-import { allocate, encodedSize, encodeInto, forbidTransfer, paddingToAlign } from './buffer_binding.js';
+import { allocate, encodedSize, encodeInto, encodeIntoPool, paddingToAlign, renewPool } from './buffer_binding.js';
 import type { Buffer } from './buffer_type.ts';
 import { UTF8, UTF16LE } from './encodings.ts';
 import { FastBuffer } from './fast_buffer.ts';
@@ -10,6 +10,8 @@ export const DEFAULT_POOL_SIZE = 64 * 1024;
 // V8 keeps arrays up to this size inside its heap, where they are cheap and always zeroed.
 const ON_HEAP_SIZE = 64;
 const CACHE_LINE = 64;
+// Offsets in the pool are worked out in 32 bits.
+const LARGEST_POOL = 2 ** 30;
 
 let settings = { poolSize: DEFAULT_POOL_SIZE };
 let zeroFill: boolean | undefined;
@@ -20,19 +22,21 @@ export function readPoolSizeFrom(owner: { poolSize: number }): void {
   settings = owner;
 }
 
+function mustZero(): boolean {
+  return (zeroFill ??= hasFlag('--zero-fill-buffers'));
+}
+
 function allocateMemory(size: number): ArrayBuffer {
-  zeroFill ??= hasFlag('--zero-fill-buffers');
-  return allocate(size, zeroFill);
+  return allocate(size, mustZero());
 }
 
 function isPoolable(size: number): boolean {
-  return size < settings.poolSize >>> 1;
+  return size < settings.poolSize >>> 1 && size < LARGEST_POOL;
 }
 
-function renewPool(): void {
-  const size = (settings.poolSize >>> 0) + CACHE_LINE;
-  pool.memory = allocateMemory(size);
-  forbidTransfer(pool.memory);
+function replacePool(): void {
+  const size = Math.min(settings.poolSize >>> 0, LARGEST_POOL) + CACHE_LINE;
+  pool.memory = renewPool(size, mustZero());
   pool.size = size;
   pool.used = 0;
 }
@@ -52,7 +56,7 @@ export function allocateUnpooled(size: number): Buffer {
 /** Uninitialised. */
 export function allocatePooled(size: number): Buffer {
   if (size === 0 || !isPoolable(size)) return allocateUnpooled(size);
-  if (size > pool.size - pool.used) renewPool();
+  if (size > pool.size - pool.used) replacePool();
   return takeFromPool(size);
 }
 
@@ -60,7 +64,7 @@ export function allocatePooled(size: number): Buffer {
 export function allocateAligned(size: number, alignment: number, mayPool: boolean): Buffer {
   if (size === 0) return new FastBuffer();
   if (mayPool && alignment <= CACHE_LINE && isPoolable(size)) {
-    if (size + alignment > pool.size - pool.used) renewPool();
+    if (size + alignment > pool.size - pool.used) replacePool();
     pool.used += paddingToAlign(pool.memory, pool.used, alignment);
     return takeFromPool(size);
   }
@@ -81,9 +85,9 @@ export function allocateText(text: string, encoding: number): Buffer {
   if (room > pool.size - pool.used || !isPoolable(room)) {
     room = encodedSize(text, encoding);
     if (!isPoolable(room)) return allocateLongText(text, encoding, room);
-    if (room >= pool.size - pool.used) renewPool();
+    if (room >= pool.size - pool.used) replacePool();
   }
-  return takeFromPool(encodeInto(pool.memory, text, encoding, pool.used, pool.used + room));
+  return takeFromPool(encodeIntoPool(text, encoding, pool.used));
 }
 
 function allocateLongText(text: string, encoding: number, room: number): Buffer {

@@ -12,7 +12,6 @@ function invalidCharacter(message = 'Invalid character'): Error {
 }
 
 export function btoa(input: unknown): string {
-  // biome-ignore lint/complexity/noArguments: undefined is a valid input
   if (arguments.length === 0) throw missingArgs('input');
   const text = `${input}`;
   if (!isLatin1(text)) throw invalidCharacter();
@@ -20,7 +19,6 @@ export function btoa(input: unknown): string {
 }
 
 export function atob(input: unknown): string {
-  // biome-ignore lint/complexity/noArguments: undefined is converted like any other input
   if (arguments.length === 0) throw missingArgs('input');
   const result = decodeForgivingBase64(`${input}`);
   if (typeof result === 'string') return result;

@@ -18,13 +18,12 @@ export type Buffer = Instance;
 const deprecation = lazy(() => import('./constructor_warning.ts'));
 const inspection = lazy(() => import('./inspection.ts'));
 
-function construct(value: unknown, encodingOrOffset?: unknown, length?: unknown): Buffer {
+const construct = function Buffer(value: unknown, encodingOrOffset?: unknown, length?: unknown): Instance {
   deprecation().warnOfConstructor(construct);
   if (typeof value !== 'number') return statics.from(value, encodingOrOffset, length);
   if (typeof encodingOrOffset === 'string') throw invalidArgType('string', 'string', value);
   return statics.alloc(value);
-}
-Object.defineProperty(construct, 'name', { value: 'Buffer' });
+};
 
 const members = {
   poolSize: DEFAULT_POOL_SIZE,

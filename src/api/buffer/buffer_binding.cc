@@ -7,6 +7,7 @@
 
 #include "api/buffer/byte_search.h"
 #include "api/buffer/codec.h"
+#include "base/check.h"
 #include "engine/binding.h"
 
 namespace rondo {
@@ -31,8 +32,23 @@ Result<v8::Local<v8::ArrayBuffer>> allocate(v8::Isolate* isolate, double size, b
   return fail(ErrorClass::kRangeError, "ERR_MEMORY_ALLOCATION_FAILED", "Failed to allocate memory");
 }
 
-void forbid_transfer(v8::Isolate* isolate, v8::Local<v8::ArrayBuffer> buffer) {
-  buffer->SetDetachKey(v8::True(isolate));
+// The memory that small Buffers are cut from. Remembering it spares each string a look-up of the ArrayBuffer.
+struct BufferPool : ModuleState {
+  std::shared_ptr<v8::BackingStore> store;
+  MutableByteView bytes;
+};
+
+Result<v8::Local<v8::ArrayBuffer>> renew_pool(v8::Isolate* isolate, BufferPool& pool, double size, bool zeroed) {
+  const v8::Local<v8::ArrayBuffer> buffer = TRY(allocate(isolate, size, zeroed));
+  buffer->SetDetachKey(v8::True(isolate));  // so that no program can transfer it from under the other Buffers
+  pool.store = buffer->GetBackingStore();
+  pool.bytes = {static_cast<uint8_t*>(buffer->Data()), buffer->ByteLength()};
+  return buffer;
+}
+
+int32_t encode_into_pool(v8::Isolate* isolate, BufferPool& pool, String text, Encoding encoding, uint32_t start) {
+  check(!pool.bytes.empty(), "no pooled Buffer was made while the snapshot was built");
+  return static_cast<int32_t>(write_string(isolate, text, encoding, part(pool.bytes, start, SIZE_MAX)));
 }
 
 size_t padding_to_align(MutableByteView bytes, size_t offset, size_t alignment) {
@@ -43,9 +59,10 @@ Result<String> decode(Realm& realm, ByteView bytes, Encoding encoding, size_t st
   return bytes_to_string(realm, part(bytes, start, end), encoding);
 }
 
-size_t encode_into(v8::Isolate* isolate, MutableByteView bytes, String text, Encoding encoding, size_t start,
-                   size_t end) {
-  return write_string(isolate, text, encoding, part(bytes, start, end));
+// No string makes 2 GiB, and a 32-bit result is the quickest to return.
+int32_t encode_into(v8::Isolate* isolate, MutableByteView bytes, String text, Encoding encoding, size_t start,
+                    size_t end) {
+  return static_cast<int32_t>(write_string(isolate, text, encoding, part(bytes, start, end)));
 }
 
 size_t copy_range(ByteView source, MutableByteView target, size_t target_start, size_t start, size_t end) {
@@ -78,7 +95,7 @@ void fill_with_pattern(MutableByteView bytes, ByteView pattern, size_t start, si
 int64_t find(ByteView bytes, ByteView needle, size_t start, size_t end, bool wide, Direction direction) {
   const size_t unit = wide ? 2 : 1;
   needle = needle.first(needle.size() & -unit);
-  start &= -unit;
+  start += start % unit;
   if (needle.empty()) return -1;
   const std::optional<size_t> offset = find_bytes(part(bytes, start, end), needle, unit, direction);
   return offset ? static_cast<int64_t>(start + *offset) : -1;
@@ -121,7 +138,8 @@ v8::MaybeLocal<v8::Array> extra_keys(Realm& realm, v8::Local<v8::Object> bytes, 
 constexpr std::array kBindings{
     expose<extra_keys, "extraKeys", "buffer", "withHidden">,
     expose<allocate, "allocate", "size", "zeroed">,
-    expose<forbid_transfer, "forbidTransfer", "buffer">,
+    expose<renew_pool, "renewPool", "size", "zeroed">,
+    expose<encode_into_pool, "encodeIntoPool", "string", "encoding", "start">,
     expose<padding_to_align, "paddingToAlign", "buffer", "offset", "alignment">,
     expose<decode, "decode", "buffer", "encoding", "start", "end">,
     expose<encode_into, "encodeInto", "buffer", "string", "encoding", "start", "end">,

@@ -4,7 +4,9 @@ type Source = ArrayBufferView | ArrayBufferLike;
 export type Direction = 0 | 1;
 
 export function allocate(size: number, zeroed: boolean): ArrayBuffer;
-export function forbidTransfer(buffer: ArrayBuffer): void;
+/** Allocates the memory that encodeIntoPool writes to. It cannot be transferred. */
+export function renewPool(size: number, zeroed: boolean): ArrayBuffer;
+export function encodeIntoPool(string: string, encoding: number, start: number): number;
 export function paddingToAlign(buffer: ArrayBuffer, offset: number, alignment: number): number;
 export function decode(buffer: Source, encoding: number, start: number, end: number): string;
 export function encodeInto(buffer: Source, string: string, encoding: number, start: number, end: number): number;

@@ -100,7 +100,6 @@ export const byteMethods = {
     sourceEnd?: number,
   ): -1 | 0 | 1 {
     validateByteArray(target, 'target');
-    // biome-ignore lint/complexity/noArguments: the quickest test that no range was given
     if (arguments.length === 1) return compareBytes(this, target);
     const targetFrom = boundOr(0, targetStart, 'targetStart', kMaxLength);
     const targetTo = boundOr(target.length, targetEnd, 'targetEnd', target.length);

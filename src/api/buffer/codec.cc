@@ -10,6 +10,7 @@
 #include <cstring>
 
 #include "api/buffer/radix.h"
+#include "api/buffer/short_text.h"
 
 namespace rondo {
 namespace {
@@ -104,10 +105,14 @@ Text from_ascii(v8::Isolate* isolate, std::string_view in) {
 }
 
 Text from_utf8(v8::Isolate* isolate, std::string_view in) {
-  if (simdutf::validate_ascii(in.data(), in.size())) return from_latin1(isolate, in);
-  if (in.size() / 3 > kMaxLength) return too_long();
-  // The narrow form halves the string, and this conversion stops at the first character that does not fit it.
-  {
+  if (in.size() <= kShortText) {
+    std::array<char, kShortText> narrow;
+    const std::optional<size_t> length = short_utf8_to_latin1(in, narrow.data());
+    if (length) return copy_to_heap(isolate, narrow.data(), *length);
+  } else {
+    if (simdutf::validate_ascii(in.data(), in.size())) return from_latin1(isolate, in);
+    if (in.size() / 3 > kMaxLength) return too_long();
+    // The narrow form halves the string, and this conversion stops at the first character that does not fit it.
     Draft<char> narrow;
     const auto result =
         simdutf::convert_utf8_to_latin1_with_errors(in.data(), in.size(), TRY(narrow.reserve(in.size())));
@@ -141,33 +146,38 @@ auto with_characters(v8::Isolate* isolate, v8::Local<v8::String> text, Use use) 
   return use(std::u16string_view(reinterpret_cast<const char16_t*>(view.data16()), view.length()));
 }
 
-// These four give nothing for text with a lone surrogate, or that does not fit.
-std::optional<size_t> utf8_size(std::string_view in) { return simdutf::utf8_length_from_latin1(in.data(), in.size()); }
+// What the next four give for text with a lone surrogate, or that does not fit. An optional would cost each
+// call a stalled load.
+constexpr size_t kDeclined = SIZE_MAX;
 
-std::optional<size_t> utf8_size(std::u16string_view in) {
-  if (!simdutf::validate_utf16(in.data(), in.size())) return std::nullopt;
+size_t utf8_size(std::string_view in) { return simdutf::utf8_length_from_latin1(in.data(), in.size()); }
+
+size_t utf8_size(std::u16string_view in) {
+  if (!simdutf::validate_utf16(in.data(), in.size())) return kDeclined;
   return simdutf::utf8_length_from_utf16(in.data(), in.size());
 }
 
-std::optional<size_t> to_utf8(std::string_view in, std::span<char> out) {
+size_t to_utf8(std::string_view in, std::span<char> out) {
+  if (in.size() <= kShortText && out.size() >= in.size() * 2) return short_latin1_to_utf8(in, out.data());
   if (out.size() >= in.size() && simdutf::validate_ascii(in.data(), in.size())) {
     std::memcpy(out.data(), in.data(), in.size());
     return in.size();
   }
-  if (out.size() < in.size() * 2 && (out.size() < in.size() || out.size() < utf8_size(in))) return std::nullopt;
+  if (out.size() < in.size() * 2 && (out.size() < in.size() || out.size() < utf8_size(in))) return kDeclined;
   return simdutf::convert_latin1_to_utf8(in.data(), in.size(), out.data());
 }
 
-std::optional<size_t> to_utf8(std::u16string_view in, std::span<char> out) {
-  if (out.size() < in.size()) return std::nullopt;
-  if (out.size() < in.size() * 3 && out.size() < utf8_size(in).value_or(SIZE_MAX)) return std::nullopt;
+size_t to_utf8(std::u16string_view in, std::span<char> out) {
+  if (out.size() < in.size()) return kDeclined;
+  if (out.size() < in.size() * 3 && out.size() < utf8_size(in)) return kDeclined;
   const size_t size = simdutf::convert_utf16_to_utf8(in.data(), in.size(), out.data());
-  return size > 0 ? std::optional(size) : std::nullopt;
+  return size > 0 ? size : kDeclined;
 }
 
 size_t write_utf8(v8::Isolate* isolate, v8::Local<v8::String> text, MutableByteView bytes) {
   const std::span<char> out(reinterpret_cast<char*>(bytes.data()), bytes.size());
-  if (const auto size = with_characters(isolate, text, [&](auto in) { return to_utf8(in, out); })) return *size;
+  const size_t size = with_characters(isolate, text, [&](auto in) { return to_utf8(in, out); });
+  if (size != kDeclined) return size;
   return text->WriteUtf8V2(isolate, out.data(), out.size(), v8::String::WriteFlags::kReplaceInvalidUtf8);
 }
 
@@ -236,9 +246,10 @@ size_t encoded_size(v8::Isolate* isolate, v8::Local<v8::String> text, Encoding e
                              [](auto in) { return simdutf::maximal_binary_length_from_base64(in.data(), in.size()); });
     case Encoding::kHex:
       return text->Length() / 2;
-    default:
-      if (const auto size = with_characters(isolate, text, [](auto in) { return utf8_size(in); })) return *size;
-      return text->Utf8LengthV2(isolate);
+    default: {
+      const size_t size = with_characters(isolate, text, [](auto in) { return utf8_size(in); });
+      return size != kDeclined ? size : text->Utf8LengthV2(isolate);
+    }
   }
 }
 

@@ -7,7 +7,7 @@ export const kMaxLength = Number.MAX_SAFE_INTEGER;
 export const kStringMaxLength = 0x1fffffe8;
 
 export const FastBuffer = class FastBuffer extends Uint8Array {
-  // biome-ignore lint/complexity/noUselessConstructor: the implicit one spreads its arguments, which is slower
+  // The implicit constructor spreads its arguments, which is slower.
   constructor(source: ArrayBuffer, byteOffset?: number, length?: number) {
     super(source, byteOffset, length);
   }

@@ -9,7 +9,6 @@ export class File extends Blob {
   #lastModified: number;
 
   constructor(bits: Iterable<unknown>, name: string, options: (BlobOptions & { lastModified?: number }) | null = null) {
-    // biome-ignore lint/complexity/noArguments: undefined is a valid name
     if (arguments.length < 2) throw missingArgs('fileBits', 'fileName');
     super(bits, options);
     const lastModified = options?.lastModified;

@@ -33,6 +33,12 @@ constexpr DigitValues kHexValues = values_of(kHexDigits, "0123456789ABCDEF");
 constexpr DigitValues kBase64Values = values_of("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/",
                                                 "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_");
 
+template <class Char>
+uint8_t value_of(const DigitValues& values, Char unit) {
+  const auto index = static_cast<std::make_unsigned_t<Char>>(unit);
+  return index < 0x80 ? values[index] : kNotDigit;
+}
+
 bool decode_hex_block(const char* in, uint8_t* out) {
   Bytes16 text;
   std::memcpy(&text, in, sizeof text);
@@ -49,15 +55,14 @@ bool decode_hex_block(const char* in, uint8_t* out) {
 
 template <class Char>
 size_t decode_hex_pairs(std::basic_string_view<Char> in, MutableByteView out) {
-  const auto value_of = [](std::make_unsigned_t<Char> unit) { return unit < 0x80 ? kHexValues[unit] : kNotDigit; };
   const size_t limit = std::min(in.size() / 2, out.size());
   size_t done = 0;
   if constexpr (sizeof(Char) == 1) {
     while (limit - done >= sizeof(Bytes8) && decode_hex_block(&in[done * 2], &out[done])) done += sizeof(Bytes8);
   }
   for (; done < limit; ++done) {
-    const uint8_t high = value_of(in[done * 2]);
-    const uint8_t low = value_of(in[(done * 2) + 1]);
+    const uint8_t high = value_of(kHexValues, in[done * 2]);
+    const uint8_t low = value_of(kHexValues, in[(done * 2) + 1]);
     if (high == kNotDigit || low == kNotDigit) break;
     out[done] = (high << 4) | low;
   }
@@ -70,10 +75,10 @@ size_t decode_base64_digits(std::basic_string_view<Char> in, MutableByteView out
   int bit_count = 0;
   size_t done = 0;
   for (const Char unit : in) {
-    const auto low_byte = static_cast<uint8_t>(unit);  // all that Node looks at
-    if (low_byte == '=' || done == out.size()) break;
-    if (kBase64Values[low_byte] == kNotDigit) continue;
-    bits = (bits << 6) | kBase64Values[low_byte];
+    if (unit == '=' || done == out.size()) break;
+    const uint8_t value = value_of(kBase64Values, unit);
+    if (value == kNotDigit) continue;
+    bits = (bits << 6) | value;
     bit_count += 6;
     if (bit_count >= 8) {
       bit_count -= 8;

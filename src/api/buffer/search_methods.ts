@@ -46,7 +46,7 @@ function search(bytes: Uint8Array, value: Needle, offset: Position, end: Positio
   }
 
   const size = typeof needle === 'number' ? 1 : needle.length;
-  if (size === 0) return Math.max(Math.min(from, limit), 0);
+  if (size === 0) return Math.max(Math.min(from, wide ? limit - (limit % 2) : limit), 0);
   const start = way === FORWARD ? Math.max(from, 0) : 0;
   const stop = way === FORWARD ? limit : Math.min(from + size, limit);
   if (stop - start < size) return -1;

@@ -1,0 +1,119 @@
+const assert = require('node:assert');
+const buffer = require('node:buffer');
+const { inspect } = require('node:util');
+const { test, seededRandom } = require('../../../tests/harness.cjs');
+
+const random = seededRandom(1);
+const below = (limit) => Math.floor(random() * limit);
+const randomBytes = (size) => Buffer.from(Array.from({ length: size }, () => below(256)));
+
+test('any bytes survive each binary encoding, at any length and offset', () => {
+  for (let round = 0; round < 300; round++) {
+    const bytes = randomBytes(below(200)).subarray(below(3));
+    assert.strictEqual(bytes.toString('hex'), Array.from(bytes, (b) => b.toString(16).padStart(2, '0')).join(''));
+    assert.deepStrictEqual(Buffer.from(bytes.toString('hex').toUpperCase(), 'hex'), bytes);
+    for (const encoding of ['latin1', 'base64', 'base64url']) {
+      assert.deepStrictEqual(Buffer.from(bytes.toString(encoding), encoding), bytes);
+    }
+  }
+});
+
+test('text survives on the stack, in the heap and outside it', () => {
+  for (const unit of ['a', 'aé', 'a€', '😀']) {
+    for (const count of [1, 1500, 40_000, 1_100_000]) {
+      const text = unit.repeat(count);
+      for (const encoding of ['utf8', 'utf16le']) {
+        const bytes = Buffer.from(text, encoding);
+        assert.strictEqual(bytes.length, Buffer.byteLength(text, encoding));
+        assert.ok(bytes.toString(encoding) === text);
+      }
+    }
+  }
+});
+
+test('ill-formed text becomes replacement characters', () => {
+  assert.strictEqual(Buffer.from('a\ud800b').toString('hex'), '61efbfbd62');
+  assert.strictEqual(Buffer.from('61e28262ff', 'hex').toString(), 'a\ufffdb\ufffd');
+  assert.strictEqual(Buffer.stringLength(Buffer.from('61e28262ff', 'hex')), 4);
+});
+
+test('base64 skips junk and ends at padding; hex ends at junk', () => {
+  assert.strictEqual(Buffer.from('QU\nJ*😀D', 'base64').toString(), 'ABC');
+  assert.strictEqual(Buffer.from('QQ==QQ==', 'base64').toString(), 'A');
+  assert.strictEqual(Buffer.from(`${'ab'.repeat(11)}g0${'ab'.repeat(11)}`, 'hex').length, 11);
+});
+
+test('write never splits a character or passes its length', () => {
+  const bytes = Buffer.alloc(6, '.');
+  assert.strictEqual(bytes.write('a€€', 0, 5), 4);
+  assert.strictEqual(bytes.toString(), 'a€..');
+  assert.strictEqual(bytes.utf8Write('xyz', 4), 2);
+  assert.strictEqual(bytes.latin1Slice(4), 'xy');
+  assert.throws(() => bytes.write('a', 7), { code: 'ERR_OUT_OF_RANGE' });
+});
+
+test('pooled Buffers never overlap, and their memory cannot be taken away', () => {
+  const texts = Array.from({ length: 500 }, (_, i) => `${i}é`.repeat(below(300) + 1));
+  const made = texts.map((text) => Buffer.from(text));
+  assert.deepStrictEqual(made.map(String), texts);
+  assert.ok(made.every((bytes) => bytes.byteOffset % 8 === 0));
+  assert.throws(() => made[0].buffer.transfer(), TypeError);
+});
+
+test('numbers agree with DataView', () => {
+  const kinds = { Int16: 'Int16', UInt16: 'Uint16', Int32: 'Int32', UInt32: 'Uint32', Float: 'Float32' };
+  Object.assign(kinds, { Double: 'Float64', BigInt64: 'BigInt64', BigUInt64: 'BigUint64' });
+  for (let round = 0; round < 50; round++) {
+    const bytes = randomBytes(9);
+    const view = new DataView(bytes.buffer, bytes.byteOffset);
+    for (const [name, kind] of Object.entries(kinds)) {
+      for (const order of ['LE', 'BE']) {
+        const value = bytes[`read${name}${order}`](1);
+        assert.strictEqual(value, view[`get${kind}`](1, order === 'LE'));
+        const copy = Buffer.alloc(9);
+        copy[`write${name}${order}`](value, 1);
+        assert.strictEqual(copy[`read${name}${order}`](1), value);
+      }
+    }
+  }
+  const six = Buffer.alloc(6);
+  six.writeIntBE(-(2 ** 40) - 1, 0, 6);
+  assert.strictEqual(six.toString('hex'), 'feffffffffff');
+  assert.throws(() => six.readDoubleLE(), { code: 'ERR_BUFFER_OUT_OF_BOUNDS' });
+});
+
+test('searches keep to their range and their units', () => {
+  const bytes = Buffer.from('abcabc');
+  assert.deepStrictEqual([bytes.indexOf('bc', 2), bytes.lastIndexOf('bc', 3), bytes.indexOf('bc', 2, 5)], [4, 1, -1]);
+  assert.strictEqual(Buffer.from('00610061', 'hex').indexOf('a', 0, 'utf16le'), -1);
+});
+
+test('fill repeats a pattern across any length', () => {
+  assert.ok(Buffer.alloc(300_001, 'abc').toString() === `${'abc'.repeat(100_000)}a`);
+  assert.throws(() => Buffer.alloc(2, 'zz', 'hex'), { code: 'ERR_INVALID_ARG_VALUE' });
+});
+
+test('concat cuts or zero-fills to the given length', () => {
+  const parts = [Buffer.from('ab'), Uint8Array.of(99)];
+  assert.strictEqual(Buffer.concat(parts, 1).toString(), 'a');
+  assert.strictEqual(Buffer.concat(parts, 5).toString(), 'abc\0\0');
+});
+
+test('a buffer that shrinks during a call is not overrun', () => {
+  const memory = new ArrayBuffer(1 << 16, { maxByteLength: 1 << 16 });
+  const shrink = { valueOf: () => memory.resize(0) ?? 1 };
+  assert.strictEqual(Buffer.from(memory).toString('hex', shrink), '');
+});
+
+test('atob, btoa and transcode', () => {
+  assert.strictEqual(atob(' 6Q= =\n'), 'é');
+  assert.strictEqual(btoa('é'), '6Q==');
+  for (const bad of [() => atob('a'), () => atob('a-aa'), () => btoa('€')]) {
+    assert.throws(bad, { name: 'InvalidCharacterError' });
+  }
+  assert.strictEqual(buffer.transcode(Buffer.from('é😀'), 'utf8', 'latin1').toString('latin1'), 'é?');
+});
+
+test('inspect shows bytes, then extra properties', () => {
+  assert.strictEqual(inspect(Object.assign(Buffer.from('hi'), { n: 1 })), '<Buffer 68 69, n: 1>');
+});
