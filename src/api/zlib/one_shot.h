@@ -1,0 +1,13 @@
+// gzip(), gunzipSync() and the like: the whole job in one call, so one trip to the pool and no stream.
+#pragma once
+
+#include "api/zlib/coder.h"
+#include "loop/pool.h"
+
+namespace rondo::zlib {
+
+// The output, and how much input it took. Past `limit` bytes of output it stops, with ERR_BUFFER_TOO_LARGE.
+Result<std::pair<Bytes, size_t>> code_whole(Pool& pool, const Settings& settings, ByteView in, int32_t flush,
+                                            size_t limit);
+
+}  // namespace rondo::zlib

@@ -1,0 +1,162 @@
+const assert = require('node:assert');
+const { once } = require('node:events');
+const { Readable } = require('node:stream');
+const { setTimeout: sleep } = require('node:timers/promises');
+const { promisify } = require('node:util');
+const zlib = require('node:zlib');
+const { test, seededRandom } = require('../../../tests/harness.cjs');
+
+const { constants } = zlib;
+const random = seededRandom(3);
+const pairs = {
+  Gzip: 'Gunzip',
+  Deflate: 'Inflate',
+  DeflateRaw: 'InflateRaw',
+  BrotliCompress: 'BrotliDecompress',
+  ZstdCompress: 'ZstdDecompress',
+};
+const verb = (name) => name[0].toLowerCase() + name.slice(1);
+
+/** `letters` sets how well it compresses: 256 is not at all. */
+function sample(size, letters = 12) {
+  const bytes = Buffer.allocUnsafe(size);
+  for (let i = 0; i < size; i++) bytes[i] = random() * letters;
+  return bytes;
+}
+
+async function streamed(name, input, pieceSize, options) {
+  const pieces = [];
+  for (let at = 0; at < input.length; at += pieceSize) pieces.push(input.subarray(at, at + pieceSize));
+  return Buffer.concat(await Readable.from(pieces).pipe(zlib[`create${name}`](options)).toArray());
+}
+
+const forms = {
+  sync: async (name, input, options) => zlib[`${verb(name)}Sync`](input, options),
+  callback: (name, input, options) => promisify(zlib[verb(name)])(input, options),
+  stream: (name, input, options) => streamed(name, input, Math.ceil(input.length / 23), options),
+};
+
+test('every form reads what every form writes', async () => {
+  const quick = { params: { [constants.BROTLI_PARAM_QUALITY]: 2 } };
+  for (const input of [sample(0), sample(5), sample(3000), sample(200_000), Buffer.alloc(600_000)]) {
+    for (const [compressor, decompressor] of Object.entries(pairs)) {
+      for (const write of Object.values(forms)) {
+        const packed = await write(compressor, input, compressor === 'BrotliCompress' ? quick : undefined);
+        for (const read of Object.values(forms)) assert.ok((await read(decompressor, packed)).equals(input));
+      }
+    }
+  }
+});
+
+test('a large input, compressed in pieces, is one stream and as small as a whole one', async () => {
+  for (const [level, letters] of [
+    [1, 30],
+    [2, 256],
+    [3, 70],
+    [6, 100],
+    [9, 200],
+  ]) {
+    const input = sample(2_500_000 + level, letters);
+    const packed = zlib.deflateRawSync(input, { level });
+    assert.ok(zlib.inflateRawSync(packed, { rejectGarbageAfterEnd: true }).equals(input));
+    assert.ok(packed.length < 1.03 * (await streamed('DeflateRaw', input, 1 << 20, { level })).length);
+    assert.ok(packed.equals(await promisify(zlib.deflateRaw)(input, { level })));
+  }
+});
+
+test('truncated input is an error in every form', async () => {
+  for (const [compressor, decompressor] of Object.entries(pairs)) {
+    const cut = (await forms.sync(compressor, sample(2000))).subarray(0, -3);
+    for (const read of Object.values(forms)) await assert.rejects(read(decompressor, cut), { code: 'Z_BUF_ERROR' });
+  }
+});
+
+test('damaged gzip never gives wrong data', () => {
+  const input = sample(2000);
+  const packed = zlib.gzipSync(input);
+  for (let round = 0; round < 500; round++) {
+    const damaged = Buffer.from(packed);
+    damaged[Math.floor(random() * damaged.length)] ^= 1 << (round % 8);
+    let output = input;
+    try {
+      output = zlib.gunzipSync(damaged);
+    } catch (error) {
+      assert.match(error.code, /^Z_(DATA|BUF)_ERROR$/);
+    }
+    assert.ok(output.equals(input));
+  }
+});
+
+test('gzip members and Zstandard frames are joined, wherever the chunks end', async () => {
+  for (const name of ['Gzip', 'ZstdCompress']) {
+    const joined = Buffer.concat([await forms.sync(name, 'one '), await forms.sync(name, 'two'), Buffer.alloc(3)]);
+    assert.strictEqual(String(await forms.sync(pairs[name], joined)), 'one two');
+    assert.strictEqual(String(await streamed(pairs[name], joined, 1)), 'one two');
+    for (const read of Object.values(forms)) {
+      const strict = read(pairs[name], joined, { rejectGarbageAfterEnd: true });
+      await assert.rejects(strict, { code: 'ERR_TRAILING_JUNK_AFTER_STREAM_END' });
+    }
+  }
+});
+
+test('maxOutputLength allows exactly that much', async () => {
+  for (const [compressor, decompressor] of Object.entries(pairs)) {
+    const packed = await forms.sync(compressor, Buffer.alloc(100_000));
+    for (const read of [forms.sync, forms.callback]) {
+      assert.strictEqual((await read(decompressor, packed, { maxOutputLength: 100_000 })).length, 100_000);
+      await assert.rejects(read(decompressor, packed, { maxOutputLength: 99_999 }), { code: 'ERR_BUFFER_TOO_LARGE' });
+    }
+  }
+});
+
+test('a stream that nobody reads holds little of a huge output', async () => {
+  const gunzip = zlib.createGunzip();
+  gunzip.end(zlib.gzipSync(Buffer.alloc(20e6)));
+  await once(gunzip, 'readable');
+  await sleep(20);
+  assert.ok(gunzip.readableLength <= 2 * gunzip.readableHighWaterMark);
+  let total = 0;
+  for await (const chunk of gunzip) total += chunk.length;
+  assert.strictEqual(total, 20e6);
+});
+
+test('a dictionary is needed to read what it helped to write', async () => {
+  const dictionary = sample(500, 200);
+  for (const name of ['Deflate', 'DeflateRaw', 'BrotliCompress', 'ZstdCompress']) {
+    const packed = await forms.sync(name, dictionary, { dictionary });
+    assert.ok(packed.length < 50);
+    assert.ok((await forms.stream(pairs[name], packed, { dictionary })).equals(dictionary));
+    await assert.rejects(forms.sync(pairs[name], packed));
+  }
+});
+
+test('params takes effect among queued writes', async () => {
+  const deflate = zlib.createDeflate();
+  const output = deflate.toArray();
+  deflate.write(Buffer.alloc(5000));
+  await new Promise((done) => deflate.params(0, constants.Z_DEFAULT_STRATEGY, done));
+  deflate.end(Buffer.alloc(5000));
+  const packed = Buffer.concat(await output);
+  assert.ok(packed.length > 5000 && packed.length < 5100);
+  assert.deepStrictEqual(zlib.inflateSync(packed), Buffer.alloc(10_000));
+});
+
+test('the undocumented synchronous interface that packages use', () => {
+  const gzip = zlib.createGzip();
+  const handle = gzip._handle;
+  handle.close = () => {};
+  const first = Buffer.from(gzip._processChunk(Buffer.from('ab'), constants.Z_NO_FLUSH));
+  gzip._handle = handle;
+  const packed = Buffer.concat([first, gzip._processChunk(Buffer.from('cd'), constants.Z_FINISH)]);
+
+  const gunzip = zlib.createGunzip();
+  const output = Buffer.alloc(10);
+  gunzip._handle.writeSync(constants.Z_FINISH, packed, 0, packed.length, output, 1, 9);
+  assert.deepStrictEqual([output.toString('latin1', 1, 5), ...gunzip._writeState], ['abcd', 5, 0]);
+});
+
+test('checksums continue from an earlier value', () => {
+  assert.strictEqual(zlib.crc32('56789', zlib.crc32('', zlib.crc32('1234'))), 0xcbf43926);
+  assert.strictEqual(zlib.crc32c('123456789'), 0xe3069283);
+  assert.strictEqual(zlib.crc32c('56789', zlib.crc32c('1234')), 0xe3069283);
+});
