@@ -5,6 +5,7 @@ import { checkSyntax, runEval, runMain } from '../api/module/entry.ts';
 import { readVariable } from '../api/process/env_binding.js';
 import { process } from '../api/process/process.ts';
 import { reportResources } from '../api/process/resources.ts';
+import { startTimes } from '../api/process/start_times.ts';
 import { handleUncaught } from '../api/process/uncaught.ts';
 import { agenda, referencedImmediates, referencedTimers } from '../api/timers/agenda.ts';
 import { runImmediates } from '../api/timers/immediates.ts';
@@ -12,6 +13,7 @@ import { runTimers } from '../api/timers/timeouts.ts';
 import { timerFunctions } from '../api/timers/timers.public.ts';
 import { attachAgenda } from '../api/timers/timers_binding.js';
 import { handleUncaughtWith } from '../engine/door.ts';
+import { elapsedMs } from '../engine/engine_binding.js';
 import { showValuesWith } from '../engine/errors.ts';
 import { lazy } from '../engine/lazy.ts';
 import { hasFlag, optionValue } from '../engine/options.ts';
@@ -37,6 +39,7 @@ reportResources(() => [
 defineGlobals({ enumerable: { global: globalThis, ...timerFunctions, queueMicrotask }, hidden: { process, console, Buffer } });
 
 export function start(): void {
+  startTimes.ready = elapsedMs();
   attachAgenda(agenda, runTimers, runImmediates);
   if (hasFlag('--no-warnings') || readVariable('NODE_NO_WARNINGS') === '1') process.removeAllListeners('warning');
   if (hasFlag('--no-deprecation')) process.noDeprecation = true;

@@ -1,1 +1,1 @@
-export { performance } from './performance.ts';
+export { Performance, performance } from './performance.ts';

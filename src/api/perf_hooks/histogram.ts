@@ -1,0 +1,151 @@
+// createHistogram and monitorEventLoopDelay.
+import { illegalConstructor, invalidArgType, invalidArgValue, invalidThis, outOfRange } from '../../engine/errors.ts';
+import { validateInteger, validateNumber, validateObject } from '../../engine/validate.ts';
+import { monotonicNanoseconds } from '../process/process_binding.js';
+import { setInterval, type Timeout } from '../timers/timeouts.ts';
+import * as hdr from './histogram_binding.js';
+import { inspectAsJson } from './inspect_as_json.ts';
+
+const allCounts = new WeakMap<object, hdr.Counts>();
+const internal = Symbol('internal');
+
+function countsOf(histogram: Histogram): hdr.Counts {
+  const counts = allCounts.get(histogram);
+  if (counts === undefined) throw invalidThis('Histogram');
+  return counts;
+}
+
+function toPositiveBigInt(value: unknown, name: string): bigint {
+  if (typeof value !== 'bigint') validateInteger(value, name, 1);
+  else if (value < 1n || value >= 2n ** 63n) throw outOfRange(name, `>= 1 && < 2 ** 63`, value);
+  return BigInt(value);
+}
+
+interface Histogram extends Record<'count' | 'min' | 'max' | 'exceeds', number> {}
+
+class Histogram {
+  constructor(key: unknown, counts: hdr.Counts) {
+    if (key !== internal) throw illegalConstructor();
+    allCounts.set(this, counts);
+  }
+
+  get mean(): number {
+    return hdr.mean(countsOf(this));
+  }
+
+  get stddev(): number {
+    return hdr.stddev(countsOf(this));
+  }
+
+  get percentilesBigInt(): Map<number, bigint> {
+    return new Map(hdr.percentiles(countsOf(this)));
+  }
+
+  get percentiles(): Map<number, number> {
+    return new Map(hdr.percentiles(countsOf(this)).map(([percent, value]) => [percent, Number(value)]));
+  }
+
+  percentileBigInt(percentile: number): bigint {
+    validateNumber(percentile, 'percentile');
+    if (!(percentile > 0 && percentile <= 100)) throw outOfRange('percentile', '> 0 && <= 100', percentile);
+    return hdr.percentile(countsOf(this), percentile);
+  }
+
+  percentile(percentile: number): number {
+    return Number(this.percentileBigInt(percentile));
+  }
+
+  reset(): void {
+    hdr.reset(countsOf(this));
+  }
+
+  toJSON(): object {
+    const { count, min, max, mean, exceeds, stddev } = this;
+    return { count, min, max, mean, exceeds, stddev, percentiles: Object.fromEntries(this.percentiles) };
+  }
+}
+inspectAsJson(Histogram, 'Histogram');
+
+for (const [index, name] of ['count', 'min', 'max', 'exceeds'].entries()) {
+  for (const [suffix, convert] of Object.entries({ '': Number, BigInt })) {
+    Object.defineProperty(Histogram.prototype, name + suffix, {
+      configurable: true,
+      get(this: Histogram) {
+        return convert(hdr.totals(countsOf(this))[index]);
+      },
+    });
+  }
+}
+
+export class RecordableHistogram extends Histogram {
+  #previous: bigint | undefined;
+
+  record(value: number | bigint): void {
+    hdr.record(countsOf(this), toPositiveBigInt(value, 'val'));
+  }
+
+  recordDelta(): void {
+    const now = monotonicNanoseconds();
+    if (this.#previous !== undefined) hdr.record(countsOf(this), now - this.#previous);
+    this.#previous = now;
+  }
+
+  add(other: RecordableHistogram): void {
+    if (!(other instanceof RecordableHistogram)) throw invalidArgType('other', 'RecordableHistogram', other);
+    hdr.add(countsOf(this), countsOf(other));
+  }
+
+  override reset(): void {
+    super.reset();
+    this.#previous = undefined;
+  }
+}
+
+class ELDHistogram extends Histogram {
+  readonly #resolution: number;
+  #sampler: Timeout | undefined;
+
+  constructor(key: unknown, resolution: number) {
+    super(key, hdr.create(1000n, 2n ** 63n - 1n, 3));
+    this.#resolution = resolution;
+  }
+
+  enable(): boolean {
+    if (this.#sampler !== undefined) return false;
+    let previous = monotonicNanoseconds();
+    const sample = () => {
+      const now = monotonicNanoseconds();
+      hdr.record(countsOf(this), now - previous);
+      previous = now;
+    };
+    this.#sampler = setInterval(sample, this.#resolution).unref();
+    return true;
+  }
+
+  disable(): boolean {
+    const wasEnabled = this.#sampler?.close() !== undefined;
+    this.#sampler = undefined;
+    return wasEnabled;
+  }
+
+  [Symbol.dispose](): void {
+    this.disable();
+  }
+}
+
+export function createHistogram(options: Record<string, unknown> = {}): RecordableHistogram {
+  validateObject(options, 'options');
+  const { lowest = 1, highest = Number.MAX_SAFE_INTEGER, figures = 3 } = options;
+  const low = toPositiveBigInt(lowest, 'options.lowest');
+  if (typeof highest !== 'bigint') validateInteger(highest, 'options.highest', 2 * Number(low));
+  else if (highest < 2n * low) throw invalidArgValue('options.highest', highest, undefined, RangeError);
+  validateInteger(figures, 'options.figures', 1, 5);
+  return new RecordableHistogram(internal, hdr.create(low, BigInt(highest), figures));
+}
+
+export function monitorEventLoopDelay(options: { resolution?: number } = {}): ELDHistogram {
+  validateObject(options, 'options');
+  const { resolution = 10 } = options;
+  validateInteger(resolution, 'options.resolution', 1);
+  return new ELDHistogram(internal, resolution);
+}

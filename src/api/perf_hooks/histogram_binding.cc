@@ -1,0 +1,97 @@
+// HdrHistogram. Values cross as BigInt, since they may need all 64 bits.
+#include <hdr/hdr_histogram.h>
+
+#include "base/shared_library.h"
+#include "engine/binding.h"
+
+namespace rondo {
+namespace {
+
+struct Hdr {
+  SharedLibrary library{"libhdr_histogram.so.6"};
+  RONDO_IMPORT(hdr_init);
+  RONDO_IMPORT(hdr_close);
+  RONDO_IMPORT(hdr_reset);
+  RONDO_IMPORT(hdr_add);
+  RONDO_IMPORT(hdr_record_value);
+  RONDO_IMPORT(hdr_min);
+  RONDO_IMPORT(hdr_max);
+  RONDO_IMPORT(hdr_mean);
+  RONDO_IMPORT(hdr_stddev);
+  RONDO_IMPORT(hdr_value_at_percentile);
+  RONDO_IMPORT(hdr_iter_percentile_init);
+  RONDO_IMPORT(hdr_iter_next);
+};
+
+const Hdr& hdr() {
+  static const Hdr functions;
+  return functions;
+}
+
+using Big = v8::Local<v8::BigInt>;
+
+class Histogram final : public Native {
+ public:
+  ~Histogram() override {
+    if (counts_ != nullptr) hdr().hdr_close(counts_);
+  }
+
+  static Result<std::unique_ptr<Histogram>> create(Big lowest, Big highest, int32_t figures) {
+    TRY(hdr().library.status());
+    auto histogram = std::make_unique<Histogram>();
+    if (hdr().hdr_init(lowest->Int64Value(), highest->Int64Value(), figures, &histogram->counts_) != 0) {
+      return fail(ErrorClass::kRangeError, "ERR_OUT_OF_RANGE", "Invalid histogram options");
+    }
+    return histogram;
+  }
+
+  [[nodiscard]] size_t footprint() const override { return counts_->counts_len * sizeof(int64_t); }
+
+  void record(Big value) { exceeded_ += hdr().hdr_record_value(counts_, value->Int64Value()) ? 0 : 1; }
+  void add(Histogram& other) { exceeded_ += other.exceeded_ + hdr().hdr_add(counts_, other.counts_); }
+  void reset() {
+    hdr().hdr_reset(counts_);
+    exceeded_ = 0;
+  }
+
+  auto totals(v8::Isolate* isolate) const {
+    auto big = [&](int64_t value) { return v8::BigInt::New(isolate, value); };
+    return std::array{big(counts_->total_count), big(hdr().hdr_min(counts_)), big(hdr().hdr_max(counts_)), big(exceeded_)};
+  }
+  [[nodiscard]] double mean() const { return hdr().hdr_mean(counts_); }
+  [[nodiscard]] double stddev() const { return hdr().hdr_stddev(counts_); }
+  Big percentile(v8::Isolate* isolate, double percent) const {
+    return v8::BigInt::New(isolate, hdr().hdr_value_at_percentile(counts_, percent));
+  }
+  std::vector<std::pair<double, Big>> percentiles(v8::Isolate* isolate) const {
+    std::vector<std::pair<double, Big>> rows;
+    hdr_iter step{};
+    hdr().hdr_iter_percentile_init(&step, counts_, 1);
+    while (hdr().hdr_iter_next(&step)) {
+      rows.emplace_back(step.specifics.percentiles.percentile, v8::BigInt::New(isolate, step.value));
+    }
+    return rows;
+  }
+
+ private:
+  hdr_histogram* counts_ = nullptr;
+  int64_t exceeded_ = 0;
+};
+
+constexpr std::array kBindings{
+    expose<&Histogram::create, "create", "lowest", "highest", "figures">,
+    expose<&Histogram::record, "record", "this", "val">,
+    expose<&Histogram::add, "add", "this", "other">,
+    expose<&Histogram::reset, "reset", "this">,
+    expose<&Histogram::totals, "totals", "this">,
+    expose<&Histogram::mean, "mean", "this">,
+    expose<&Histogram::stddev, "stddev", "this">,
+    expose<&Histogram::percentile, "percentile", "this", "percentile">,
+    expose<&Histogram::percentiles, "percentiles", "this">,
+};
+
+}  // namespace
+
+BindingTable histogram_binding() { return kBindings; }
+
+}  // namespace rondo

@@ -1,0 +1,8 @@
+type Figures = [name: string, value: number][];
+
+export function heapStatistics(): Figures;
+export function codeStatistics(): Figures;
+export function spaceStatistics(): [name: string, figures: Figures][];
+export function setFlagsFromString(flags: string): void;
+export function cachedDataVersionTag(): number;
+export function isStringOneByteRepresentation(content: string): boolean;

@@ -1,0 +1,26 @@
+export type Writer = { readonly writer: unique symbol };
+export type Reader = { readonly reader: unique symbol };
+
+export function cloneValue<T>(value: T, transferred: ArrayBuffer[], replace?: (instance: object) => object | undefined): T;
+export function isDetachable(buffer: ArrayBuffer): boolean;
+
+export function createWriter(): Writer;
+export function writeHeader(writer: Writer): void;
+export function writeValue(writer: Writer, owner: object, value: unknown): boolean;
+export function writeInteger(writer: Writer, hi: number, lo: number): void;
+export function writeDouble(writer: Writer, value: number): void;
+export function writeBytes(writer: Writer, source: ArrayBufferView): void;
+export function transferOut(writer: Writer, id: number, buffer: ArrayBuffer): void;
+export function treatViewsAsHostObjects(writer: Writer, flag: boolean): void;
+export function releaseBytes(writer: Writer): ArrayBuffer;
+
+export function createReader(buffer: ArrayBufferView): Reader;
+export function readHeader(reader: Reader): boolean;
+export function readValue(reader: Reader, owner: object): unknown;
+export function readUint32(reader: Reader): number;
+export function readUint64(reader: Reader): [hi: number, lo: number];
+export function readDouble(reader: Reader): number;
+/** Returns the offset at which they start. */
+export function skipBytes(reader: Reader, length: number): number;
+export function transferIn(reader: Reader, id: number, buffer: ArrayBuffer): void;
+export function wireVersion(reader: Reader): number;

@@ -1,0 +1,1 @@
+export { structuredClone } from './structured_clone.ts';

@@ -1,0 +1,40 @@
+import { codedError, notBuilt } from '../../engine/errors.ts';
+import { defineLazy, exportsOf, lazy } from '../../engine/lazy.ts';
+import * as heap from './heap_binding.js';
+
+const serialization = lazy(() => import('./serialization.ts'));
+
+function notBuildingSnapshot(): never {
+  throw codedError(Error, 'ERR_NOT_BUILDING_SNAPSHOT', 'Operation cannot be invoked when not building startup snapshot');
+}
+
+const unbuilt = `getHeapSnapshot writeHeapSnapshot setHeapSnapshotNearHeapLimit getCppHeapStatistics queryObjects
+  takeCoverage stopCoverage GCProfiler startCpuProfile startHeapProfile`.split(/\s+/);
+
+const v8 = {
+  cachedDataVersionTag: heap.cachedDataVersionTag,
+  setFlagsFromString: heap.setFlagsFromString,
+  isStringOneByteRepresentation: heap.isStringOneByteRepresentation,
+  getHeapStatistics: () => Object.fromEntries(heap.heapStatistics()),
+  getHeapCodeStatistics: () => Object.fromEntries(heap.codeStatistics()),
+  getHeapSpaceStatistics: () =>
+    heap.spaceStatistics().map(([name, figures]) => ({ space_name: name, ...Object.fromEntries(figures) })),
+  startupSnapshot: {
+    isBuildingSnapshot: () => false,
+    addSerializeCallback: notBuildingSnapshot,
+    addDeserializeCallback: notBuildingSnapshot,
+    setDeserializeMainFunction: notBuildingSnapshot,
+  },
+};
+
+for (const name of unbuilt) {
+  Reflect.set(v8, name, function unavailable() {
+    throw notBuilt(`v8.${name}`);
+  });
+}
+
+export default defineLazy(v8, {
+  ...exportsOf(serialization, 'serialize', 'deserialize'),
+  ...exportsOf(serialization, 'Serializer', 'Deserializer', 'DefaultSerializer', 'DefaultDeserializer'),
+  ...exportsOf(lazy(() => import('./promise_hooks.ts')), 'promiseHooks'),
+});

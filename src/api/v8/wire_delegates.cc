@@ -1,0 +1,58 @@
+#include "api/v8/wire_delegates.h"
+
+#include "engine/library.h"
+
+namespace rondo {
+namespace {
+
+template <class Delegate>
+class Forwarding : public Delegate {
+ public:
+  Forwarding(Realm& realm, const v8::Local<v8::Object>& owner) : realm_(realm), owner_(owner) {}
+
+ protected:
+  template <class... Args>
+  MaybeValue ask(std::string_view question, Args... args) {
+    return call_library(realm_, "api/v8/serialization", question, owner_, args...);
+  }
+
+ private:
+  Realm& realm_;
+  const v8::Local<v8::Object>& owner_;
+};
+
+struct WriteDelegate final : Forwarding<v8::ValueSerializer::Delegate> {
+  using Forwarding::Forwarding;
+
+  void ThrowDataCloneError(v8::Local<v8::String> message) override { ask("refuse", message); }
+
+  v8::Maybe<bool> WriteHostObject(v8::Isolate* /*isolate*/, v8::Local<v8::Object> object) override {
+    return ask("writeHostObject", object).IsEmpty() ? v8::Nothing<bool>() : v8::Just(true);
+  }
+
+  v8::Maybe<uint32_t> GetSharedArrayBufferId(v8::Isolate* /*isolate*/, v8::Local<v8::SharedArrayBuffer> buffer) override {
+    v8::Local<v8::Value> id;
+    return ask("sharedBufferId", buffer).ToLocal(&id) ? v8::Just(id.As<v8::Uint32>()->Value()) : v8::Nothing<uint32_t>();
+  }
+};
+
+struct ReadDelegate final : Forwarding<v8::ValueDeserializer::Delegate> {
+  using Forwarding::Forwarding;
+
+  v8::MaybeLocal<v8::Object> ReadHostObject(v8::Isolate* /*isolate*/) override {
+    v8::Local<v8::Value> object;
+    return ask("readHostObject").ToLocal(&object) ? object.As<v8::Object>() : v8::MaybeLocal<v8::Object>();
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<v8::ValueSerializer::Delegate> make_write_delegate(Realm& realm, const v8::Local<v8::Object>& owner) {
+  return std::make_unique<WriteDelegate>(realm, owner);
+}
+
+std::unique_ptr<v8::ValueDeserializer::Delegate> make_read_delegate(Realm& realm, const v8::Local<v8::Object>& owner) {
+  return std::make_unique<ReadDelegate>(realm, owner);
+}
+
+}  // namespace rondo
