@@ -5,18 +5,19 @@ project(rondo CXX)
 set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-set(CMAKE_POSITION_INDEPENDENT_CODE OFF)
+set(CMAKE_SKIP_BUILD_RPATH ON)
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 
-find_package(V8 REQUIRED)
 find_program(NODE node REQUIRED)
+find_package(V8 REQUIRED)
 find_path(LIBRARY_INCLUDE_DIR simdutf.h REQUIRED)
 
 include_directories(src)
 include_directories(SYSTEM "${LIBRARY_INCLUDE_DIR}" "${V8_INCLUDE_DIR}")
 add_compile_options(-fPIE -fno-exceptions -fvisibility=hidden -ffunction-sections -fstack-protector-strong
   -Wall -Wextra -Werror -Wno-missing-field-initializers)
-add_link_options(-pie -Wl,--gc-sections -Wl,--as-needed)
+# First in the search path, ahead of the toolchain's folder, is the build's own copy of V8.
+add_link_options("-Wl,-rpath,$ORIGIN/lib" -pie -Wl,--gc-sections -Wl,--as-needed)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" src/*.cc)
 set(core_sources ${sources})

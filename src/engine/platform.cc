@@ -72,9 +72,9 @@ std::vector<std::string> Platform::set_flags(const std::vector<std::string>& fla
   return {argv.begin() + 1, argv.begin() + count};
 }
 
-Platform::Platform() {
-  const auto spare_cores = static_cast<int>(uv_available_parallelism()) - 1;
-  background_ = v8::platform::NewDefaultPlatform(std::clamp(spare_cores, 1, 4));
+Platform::Platform()
+    : background_(v8::platform::NewDefaultPlatform(std::clamp(static_cast<int>(uv_available_parallelism()) - 1, 1, 4))),
+      pages_(*background_->GetPageAllocator()) {
   v8::V8::InitializePlatform(this);
   v8::V8::Initialize();
 }

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "base/result.h"
+#include "engine/heap_pages.h"
 #include "loop/loop.h"
 
 namespace rondo {
@@ -29,7 +30,7 @@ class Platform final : public v8::Platform {
   void detach(v8::Isolate* isolate);
 
   std::shared_ptr<v8::TaskRunner> GetForegroundTaskRunner(v8::Isolate* isolate, v8::TaskPriority priority) override;
-  v8::PageAllocator* GetPageAllocator() override { return background_->GetPageAllocator(); }
+  v8::PageAllocator* GetPageAllocator() override { return &pages_; }
   int NumberOfWorkerThreads() override { return background_->NumberOfWorkerThreads(); }
   double MonotonicallyIncreasingTime() override { return background_->MonotonicallyIncreasingTime(); }
   double CurrentClockTimeMillis() override;
@@ -44,6 +45,7 @@ class Platform final : public v8::Platform {
                                          double delay_in_seconds, const v8::SourceLocation& location) override;
 
   std::unique_ptr<v8::Platform> background_;
+  HeapPages pages_;
   std::mutex mutex_;
   std::map<v8::Isolate*, std::shared_ptr<v8::TaskRunner>> runners_;
 };

@@ -36,7 +36,10 @@ reportResources(() => [
   ...Array<string>(agenda[referencedTimers]).fill('Timeout'),
   ...Array<string>(agenda[referencedImmediates]).fill('Immediate'),
 ]);
-defineGlobals({ enumerable: { global: globalThis, ...timerFunctions, queueMicrotask }, hidden: { process, console, Buffer } });
+defineGlobals({
+  enumerable: { global: globalThis, ...timerFunctions, queueMicrotask },
+  hidden: { process, console, Buffer },
+});
 
 export function start(): void {
   startTimes.ready = elapsedMs();

@@ -80,7 +80,12 @@ export class Channel {
     }
   }
 
-  runStores<Args extends unknown[], T>(message: unknown, fn: (...args: Args) => T, thisArg?: unknown, ...args: Args): T {
+  runStores<Args extends unknown[], T>(
+    message: unknown,
+    fn: (...args: Args) => T,
+    thisArg?: unknown,
+    ...args: Args
+  ): T {
     let run = (): T => {
       this.publish(message);
       return Reflect.apply(fn, thisArg, args);

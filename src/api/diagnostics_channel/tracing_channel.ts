@@ -71,7 +71,12 @@ export class TracingChannel {
     return this.#trace(context, () => (context.result = Reflect.apply(fn, thisArg, args)));
   }
 
-  tracePromise<T>(fn: Traced<Promise<T>>, context: TraceContext = {}, thisArg?: unknown, ...args: unknown[]): Promise<T> {
+  tracePromise<T>(
+    fn: Traced<Promise<T>>,
+    context: TraceContext = {},
+    thisArg?: unknown,
+    ...args: unknown[]
+  ): Promise<T> {
     if (!this.hasSubscribers) return Reflect.apply(fn, thisArg, args);
     const settle = () => {
       this.asyncStart.publish(context);

@@ -4,4 +4,11 @@ import { dlopen, errno, priority, signals } from './constants.ts';
 
 const constantsOf = (name: string) => (loadBuiltin(name) as { constants: object }).constants;
 
-export default Object.freeze({ ...dlopen, ...errno, ...priority, ...signals, ...constantsOf('fs'), ...constantsOf('crypto') });
+export default Object.freeze({
+  ...dlopen,
+  ...errno,
+  ...priority,
+  ...signals,
+  ...constantsOf('fs'),
+  ...constantsOf('crypto'),
+});

@@ -30,13 +30,18 @@ function tmpdir(): string {
 }
 
 function cpus(): object[] {
-  return binding.processors().map(([model, speed, [user, nice, sys, idle, irq]]) => ({ model, speed, times: { user, nice, sys, idle, irq } }));
+  return binding
+    .processors()
+    .map(([model, speed, [user, nice, sys, idle, irq]]) => ({ model, speed, times: { user, nice, sys, idle, irq } }));
 }
 
 /** Null for a mask whose ones are not all at the front. */
 function toCidr(address: string, netmask: string): string | null {
   const [separator, radix, width] = netmask.includes(':') ? [':', 16, 16] : ['.', 10, 8];
-  const toBits = (part: string) => Number.parseInt(part || '0', radix).toString(2).padStart(width, '0');
+  const toBits = (part: string) =>
+    Number.parseInt(part || '0', radix)
+      .toString(2)
+      .padStart(width, '0');
   const ones = /^(1*)0*$/.exec(netmask.split(separator).map(toBits).join(''))?.[1];
   return ones === undefined ? null : `${address}/${ones.length}`;
 }
@@ -60,7 +65,11 @@ function userInfo(options?: { encoding?: string }): object {
     if (encoding === 'buffer') return Buffer.from(text);
     return Buffer.isEncoding(encoding) ? Buffer.from(text).toString(encoding) : text;
   };
-  const texts = { username: encode(username), homedir: encode(homedir), shell: shell === undefined ? null : encode(shell) };
+  const texts = {
+    username: encode(username),
+    homedir: encode(homedir),
+    shell: shell === undefined ? null : encode(shell),
+  };
   return { __proto__: null, uid, gid, ...texts };
 }
 

@@ -56,7 +56,8 @@ std::string address_text(const void* address) {
   return text.data();
 }
 
-using Interface = std::tuple<std::string, std::string, std::string, std::array<uint8_t, 6>, bool, std::optional<uint32_t>>;
+using Interface =
+    std::tuple<std::string, std::string, std::string, std::array<uint8_t, 6>, bool, std::optional<uint32_t>>;
 
 Result<std::vector<Interface>> interfaces() {
   uv_interface_address_t* list = nullptr;

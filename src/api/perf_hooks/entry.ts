@@ -16,7 +16,8 @@ export interface EntryFields {
 
 let fieldsOf: (entry: unknown, type: string) => EntryFields;
 
-export interface PerformanceEntry extends Readonly<Pick<EntryFields, 'name' | 'entryType' | 'startTime' | 'duration'>> {}
+export interface PerformanceEntry
+  extends Readonly<Pick<EntryFields, 'name' | 'entryType' | 'startTime' | 'duration'>> {}
 
 export class PerformanceEntry {
   readonly #fields: EntryFields;

@@ -56,7 +56,8 @@ class Histogram final : public Native {
 
   auto totals(v8::Isolate* isolate) const {
     auto big = [&](int64_t value) { return v8::BigInt::New(isolate, value); };
-    return std::array{big(counts_->total_count), big(hdr().hdr_min(counts_)), big(hdr().hdr_max(counts_)), big(exceeded_)};
+    return std::array{big(counts_->total_count), big(hdr().hdr_min(counts_)), big(hdr().hdr_max(counts_)),
+                      big(exceeded_)};
   }
   [[nodiscard]] double mean() const { return hdr().hdr_mean(counts_); }
   [[nodiscard]] double stddev() const { return hdr().hdr_stddev(counts_); }

@@ -46,7 +46,11 @@ export class Performance extends EventTarget {
     return userTiming().mark(name, options);
   }
 
-  measure(name: string, startOrOptions: string | MeasureOptions = {}, endMark: string | undefined = undefined): PerformanceEntry {
+  measure(
+    name: string,
+    startOrOptions: string | MeasureOptions = {},
+    endMark: string | undefined = undefined,
+  ): PerformanceEntry {
     check(this, arguments.length, 'name');
     return userTiming().measure(name, startOrOptions, endMark);
   }
@@ -87,7 +91,10 @@ export class Performance extends EventTarget {
   }
 
   markResourceTiming(...args: ResourceArguments): PerformanceEntry {
-    return resourceTiming().markResource(() => performance.dispatchEvent(new Event('resourcetimingbufferfull')), ...args);
+    return resourceTiming().markResource(
+      () => performance.dispatchEvent(new Event('resourcetimingbufferfull')),
+      ...args,
+    );
   }
 
   toJSON(): object {
@@ -102,7 +109,10 @@ defineLazy(
   Performance.prototype,
   {
     ...exportsOf(loopTiming, 'nodeTiming', 'eventLoopUtilization'),
-    ...exportsOf(lazy(() => import('./timerify.ts')), 'timerify'),
+    ...exportsOf(
+      lazy(() => import('./timerify.ts')),
+      'timerify',
+    ),
   },
   { enumerable: false },
 );

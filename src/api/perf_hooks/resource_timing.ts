@@ -64,7 +64,8 @@ export function markResource(announceFull: () => void, ...args: ResourceArgument
     requestStart: timing.finalNetworkRequestStartTime,
     responseStart: timing.finalNetworkResponseStartTime,
     responseEnd: timing.endTime,
-    transferSize: cacheMode === 'local' ? 0 : headerAllowance + (cacheMode === 'validated' ? 0 : timing.encodedBodySize),
+    transferSize:
+      cacheMode === 'local' ? 0 : headerAllowance + (cacheMode === 'validated' ? 0 : timing.encodedBodySize),
     encodedBodySize: timing.encodedBodySize,
     decodedBodySize: timing.decodedBodySize,
     deliveryType,

@@ -5,7 +5,10 @@ import { internal, PerformanceNodeEntry } from './entry.ts';
 import { RecordableHistogram } from './histogram.ts';
 import { notifyObservers } from './timeline.ts';
 
-export function timerify(fn: (...args: never[]) => unknown, options: { histogram?: RecordableHistogram } = {}): typeof fn {
+export function timerify(
+  fn: (...args: never[]) => unknown,
+  options: { histogram?: RecordableHistogram } = {},
+): typeof fn {
   validateFunction(fn, 'fn');
   validateObject(options, 'options');
   const { histogram } = options;

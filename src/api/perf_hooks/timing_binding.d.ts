@@ -4,5 +4,7 @@ export function timeOrigin(): number;
 export function loopStart(): number;
 export function idleTime(): number;
 export function loopCounts(): [turns: number, events: number, eventsWaiting: number];
-export function watchCollections(callback: (startTime: number, duration: number, kind: number, flags: number) => void): void;
+export function watchCollections(
+  callback: (startTime: number, duration: number, kind: number, flags: number) => void,
+): void;
 export function unwatchCollections(): void;

@@ -12,7 +12,8 @@ const exceptions = lazy(() => import('../events/dom_exception.ts'));
 
 const markTimes = new Map<string, number>();
 
-const copyDetail = (detail: unknown) => (detail === undefined || detail === null ? null : cloning().structuredClone(detail));
+const copyDetail = (detail: unknown) =>
+  detail === undefined || detail === null ? null : cloning().structuredClone(detail);
 
 function checkTimestamp(time: number): number {
   if (time < 0) throw codedError(TypeError, 'ERR_PERFORMANCE_INVALID_TIMESTAMP', `${time} is not a valid timestamp`);
@@ -37,7 +38,13 @@ export class PerformanceMark extends PerformanceEntry {
     if (options !== undefined && options !== null) validateObject(options, 'options');
     const startTime = options?.startTime ?? elapsedMs();
     validateNumber(startTime, 'startTime');
-    super(internal, { name, entryType: 'mark', startTime: checkTimestamp(startTime), duration: 0, detail: copyDetail(options?.detail) });
+    super(internal, {
+      name,
+      entryType: 'mark',
+      startTime: checkTimestamp(startTime),
+      duration: 0,
+      detail: copyDetail(options?.detail),
+    });
     markTimes.set(name, startTime);
   }
 }
@@ -90,7 +97,9 @@ export function measure(name: string, startOrOptions?: string | MeasureOptions, 
   endTime ??= startTime !== undefined && span !== undefined ? startTime + span : elapsedMs();
   startTime ??= span === undefined ? 0 : endTime - span;
   const detail = copyDetail(options.detail);
-  return publish(new PerformanceMeasure(internal, { name, entryType: 'measure', startTime, duration: endTime - startTime, detail }));
+  return publish(
+    new PerformanceMeasure(internal, { name, entryType: 'measure', startTime, duration: endTime - startTime, detail }),
+  );
 }
 
 export function clearEntries(type: string, name: unknown): void {

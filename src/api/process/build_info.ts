@@ -1,6 +1,7 @@
 // What this build is and has, under the names by which programs ask Node.
-import { hasFlag } from '../../engine/options.ts';
+
 import { isBuiltinName } from '../../engine/builtins.ts';
+import { hasFlag } from '../../engine/options.ts';
 import { ownVersions } from './process_binding.js';
 import { libraryVersions } from './versions_binding.js';
 

@@ -25,7 +25,11 @@ export function execve(execPath: string, args: string[] = [], env: object = proc
   if (!variables.flat().every(isCString)) {
     throw invalidArgValue('env', env, 'must be an object with string keys and values without null bytes');
   }
-  return replaceProcess(execPath, args, variables.map((pair) => pair.join('=')));
+  return replaceProcess(
+    execPath,
+    args,
+    variables.map((pair) => pair.join('=')),
+  );
 }
 
 type Refable = Record<string | symbol, (() => void) | undefined> | null | undefined;

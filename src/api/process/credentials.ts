@@ -16,7 +16,8 @@ function toNumber(kind: 'User' | 'Group', id: unknown, name = 'id'): number {
   validateId(id, name);
   if (typeof id === 'number') return id;
   const found = kind === 'User' ? binding.userId(id) : binding.groupId(id);
-  if (found === undefined) throw codedError(Error, 'ERR_UNKNOWN_CREDENTIAL', `${kind} identifier does not exist: ${id}`);
+  if (found === undefined)
+    throw codedError(Error, 'ERR_UNKNOWN_CREDENTIAL', `${kind} identifier does not exist: ${id}`);
   return found;
 }
 

@@ -23,7 +23,8 @@ for (const event of ['exit', 'beforeExit'] as const) {
 
 function add(method: string, event: ExitEvent, target: object, finalize: Finalizer): void {
   warnExperimental(`process.finalization.${method}`);
-  if (Object(target) !== target) throw codedError(TypeError, 'ERR_INVALID_ARG_TYPE', 'The "obj" argument must be of type object');
+  if (Object(target) !== target)
+    throw codedError(TypeError, 'ERR_INVALID_ARG_TYPE', 'The "obj" argument must be of type object');
   validateFunction(finalize, 'callback');
   const entry = { target: new WeakRef(target), event, finalize };
   entries.add(entry);
@@ -32,7 +33,8 @@ function add(method: string, event: ExitEvent, target: object, finalize: Finaliz
 
 export const finalization = {
   register: (target: object, finalize: Finalizer) => add('register', 'exit', target, finalize),
-  registerBeforeExit: (target: object, finalize: Finalizer) => add('registerBeforeExit', 'beforeExit', target, finalize),
+  registerBeforeExit: (target: object, finalize: Finalizer) =>
+    add('registerBeforeExit', 'beforeExit', target, finalize),
   unregister(target: object): void {
     for (const entry of entries) if (entry.target.deref() === target) entries.delete(entry);
   },

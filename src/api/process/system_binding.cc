@@ -3,7 +3,6 @@
 #include <sys/stat.h>
 #include <v8-statistics.h>
 
-
 #include "engine/binding.h"
 #include "engine/buffer_allocator.h"
 #include "engine/option_table.h"
@@ -58,12 +57,26 @@ Result<std::array<uint64_t, 16>> resource_usage(bool this_thread) {
     return fail_system(status, {.syscall = "uv_getrusage"});
   }
   auto microseconds = [](uv_timeval_t time) { return static_cast<uint64_t>((time.tv_sec * 1'000'000) + time.tv_usec); };
-  return std::array{microseconds(use.ru_utime), microseconds(use.ru_stime), use.ru_maxrss, use.ru_ixrss, use.ru_idrss,
-                    use.ru_isrss, use.ru_minflt, use.ru_majflt, use.ru_nswap, use.ru_inblock, use.ru_oublock,
-                    use.ru_msgsnd, use.ru_msgrcv, use.ru_nsignals, use.ru_nvcsw, use.ru_nivcsw};
+  return std::array{microseconds(use.ru_utime),
+                    microseconds(use.ru_stime),
+                    use.ru_maxrss,
+                    use.ru_ixrss,
+                    use.ru_idrss,
+                    use.ru_isrss,
+                    use.ru_minflt,
+                    use.ru_majflt,
+                    use.ru_nswap,
+                    use.ru_inblock,
+                    use.ru_oublock,
+                    use.ru_msgsnd,
+                    use.ru_msgrcv,
+                    use.ru_nsignals,
+                    use.ru_nvcsw,
+                    use.ru_nivcsw};
 }
 
-Result<void> replace_process(Loop& loop, const Path& file, std::vector<std::string> args, std::vector<std::string> env) {
+Result<void> replace_process(Loop& loop, const Path& file, std::vector<std::string> args,
+                             std::vector<std::string> env) {
   auto pointers = [](std::vector<std::string>& words) {
     std::vector<char*> list(words.size() + 1);
     std::ranges::transform(words, list.begin(), [](std::string& word) { return word.data(); });

@@ -29,7 +29,8 @@ function cpuSince(previous: CpuUsage | undefined, thisThread: boolean): CpuUsage
 export const cpuUsage = (previous?: CpuUsage): CpuUsage => cpuSince(previous, false);
 export const threadCpuUsage = (previous?: CpuUsage): CpuUsage => cpuSince(previous, true);
 
-const resourceNames = `userCPUTime systemCPUTime maxRSS sharedMemorySize unsharedDataSize unsharedStackSize minorPageFault
+const resourceNames =
+  `userCPUTime systemCPUTime maxRSS sharedMemorySize unsharedDataSize unsharedStackSize minorPageFault
   majorPageFault swappedOut fsRead fsWrite ipcSent ipcReceived signalsCount voluntaryContextSwitches
   involuntaryContextSwitches`.split(/\s+/);
 

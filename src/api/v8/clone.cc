@@ -49,7 +49,9 @@ class Cloner final : public v8::ValueSerializer::Delegate, public v8::ValueDeser
     return aside_[index].Get(realm_.isolate()).As<T>();
   }
 
-  void ThrowDataCloneError(v8::Local<v8::String> message) override { call_library(realm_, kHelpers, "refuse", message); }
+  void ThrowDataCloneError(v8::Local<v8::String> message) override {
+    call_library(realm_, kHelpers, "refuse", message);
+  }
   bool HasCustomHostObject(v8::Isolate* /*isolate*/) override { return true; }
 
   v8::Maybe<bool> IsHostObject(v8::Isolate* /*isolate*/, v8::Local<v8::Object> object) override {
@@ -76,7 +78,8 @@ class Cloner final : public v8::ValueSerializer::Delegate, public v8::ValueDeser
     return take<v8::SharedArrayBuffer>(id);
   }
 
-  v8::Maybe<uint32_t> GetWasmModuleTransferId(v8::Isolate* /*isolate*/, v8::Local<v8::WasmModuleObject> module) override {
+  v8::Maybe<uint32_t> GetWasmModuleTransferId(v8::Isolate* /*isolate*/,
+                                              v8::Local<v8::WasmModuleObject> module) override {
     return v8::Just(set_aside(module));
   }
   v8::MaybeLocal<v8::WasmModuleObject> GetWasmModuleFromId(v8::Isolate* isolate, uint32_t id) override {

@@ -15,12 +15,21 @@ using Figures = std::vector<std::pair<const char*, uint64_t>>;
 Figures heap_statistics(v8::Isolate* isolate) {
   v8::HeapStatistics statistics;
   isolate->GetHeapStatistics(&statistics);
-  return {RONDO_FIGURE(total_heap_size), RONDO_FIGURE(total_heap_size_executable), RONDO_FIGURE(total_physical_size),
-          RONDO_FIGURE(total_available_size), RONDO_FIGURE(used_heap_size), RONDO_FIGURE(heap_size_limit),
-          RONDO_FIGURE(malloced_memory), RONDO_FIGURE(peak_malloced_memory), RONDO_FIGURE(does_zap_garbage),
-          RONDO_FIGURE(number_of_native_contexts), RONDO_FIGURE(number_of_detached_contexts),
-          RONDO_FIGURE(total_global_handles_size), RONDO_FIGURE(used_global_handles_size),
-          RONDO_FIGURE(external_memory), RONDO_FIGURE(total_allocated_bytes)};
+  return {RONDO_FIGURE(total_heap_size),
+          RONDO_FIGURE(total_heap_size_executable),
+          RONDO_FIGURE(total_physical_size),
+          RONDO_FIGURE(total_available_size),
+          RONDO_FIGURE(used_heap_size),
+          RONDO_FIGURE(heap_size_limit),
+          RONDO_FIGURE(malloced_memory),
+          RONDO_FIGURE(peak_malloced_memory),
+          RONDO_FIGURE(does_zap_garbage),
+          RONDO_FIGURE(number_of_native_contexts),
+          RONDO_FIGURE(number_of_detached_contexts),
+          RONDO_FIGURE(total_global_handles_size),
+          RONDO_FIGURE(used_global_handles_size),
+          RONDO_FIGURE(external_memory),
+          RONDO_FIGURE(total_allocated_bytes)};
 }
 
 Figures code_statistics(v8::Isolate* isolate) {
@@ -35,8 +44,9 @@ std::vector<std::pair<const char*, Figures>> space_statistics(v8::Isolate* isola
   for (size_t i = 0; i < isolate->NumberOfHeapSpaces(); ++i) {
     v8::HeapSpaceStatistics statistics;
     isolate->GetHeapSpaceStatistics(&statistics, i);
-    spaces.emplace_back(statistics.space_name(), Figures{RONDO_FIGURE(space_size), RONDO_FIGURE(space_used_size),
-                                                         RONDO_FIGURE(space_available_size), RONDO_FIGURE(physical_space_size)});
+    spaces.emplace_back(statistics.space_name(),
+                        Figures{RONDO_FIGURE(space_size), RONDO_FIGURE(space_used_size),
+                                RONDO_FIGURE(space_available_size), RONDO_FIGURE(physical_space_size)});
   }
   return spaces;
 }

@@ -100,7 +100,11 @@ export class Deserializer {
   }
 }
 
-type ViewClass = { new (buffer: ArrayBuffer, offset: number, length: number): object; name: string; BYTES_PER_ELEMENT?: number };
+type ViewClass = {
+  new (buffer: ArrayBuffer, offset: number, length: number): object;
+  name: string;
+  BYTES_PER_ELEMENT?: number;
+};
 
 // A view is written as its index here, its length and its bytes.
 // biome-ignore format: a table
@@ -117,7 +121,9 @@ export class DefaultSerializer extends Serializer {
 
   override _writeHostObject(object: object): void {
     const name = Reflect.get(object, Symbol.toStringTag);
-    const index = viewClasses.findIndex((each) => (object.constructor === Buffer ? each === FastBuffer : each.name === name));
+    const index = viewClasses.findIndex((each) =>
+      object.constructor === Buffer ? each === FastBuffer : each.name === name,
+    );
     if (index < 0 || !ArrayBuffer.isView(object)) {
       throw this._getDataCloneError(`Unserializable host object: ${inspection().inspect(object)}`);
     }

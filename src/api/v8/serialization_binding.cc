@@ -22,7 +22,8 @@ class OwnerScope {
 
 class Writer final : public Native {
  public:
-  explicit Writer(Realm& realm) : delegate_(make_write_delegate(realm, owner_)), wire_(realm.isolate(), delegate_.get()) {}
+  explicit Writer(Realm& realm)
+      : delegate_(make_write_delegate(realm, owner_)), wire_(realm.isolate(), delegate_.get()) {}
   static std::unique_ptr<Writer> create(Realm& realm) { return std::make_unique<Writer>(realm); }
 
   void header() { wire_.WriteHeader(); }

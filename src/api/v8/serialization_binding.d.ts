@@ -1,7 +1,11 @@
 export type Writer = { readonly writer: unique symbol };
 export type Reader = { readonly reader: unique symbol };
 
-export function cloneValue<T>(value: T, transferred: ArrayBuffer[], replace?: (instance: object) => object | undefined): T;
+export function cloneValue<T>(
+  value: T,
+  transferred: ArrayBuffer[],
+  replace?: (instance: object) => object | undefined,
+): T;
 export function isDetachable(buffer: ArrayBuffer): boolean;
 
 export function createWriter(): Writer;

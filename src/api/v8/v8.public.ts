@@ -5,7 +5,11 @@ import * as heap from './heap_binding.js';
 const serialization = lazy(() => import('./serialization.ts'));
 
 function notBuildingSnapshot(): never {
-  throw codedError(Error, 'ERR_NOT_BUILDING_SNAPSHOT', 'Operation cannot be invoked when not building startup snapshot');
+  throw codedError(
+    Error,
+    'ERR_NOT_BUILDING_SNAPSHOT',
+    'Operation cannot be invoked when not building startup snapshot',
+  );
 }
 
 const unbuilt = `getHeapSnapshot writeHeapSnapshot setHeapSnapshotNearHeapLimit getCppHeapStatistics queryObjects
@@ -36,5 +40,8 @@ for (const name of unbuilt) {
 export default defineLazy(v8, {
   ...exportsOf(serialization, 'serialize', 'deserialize'),
   ...exportsOf(serialization, 'Serializer', 'Deserializer', 'DefaultSerializer', 'DefaultDeserializer'),
-  ...exportsOf(lazy(() => import('./promise_hooks.ts')), 'promiseHooks'),
+  ...exportsOf(
+    lazy(() => import('./promise_hooks.ts')),
+    'promiseHooks',
+  ),
 });

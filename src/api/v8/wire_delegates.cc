@@ -30,9 +30,11 @@ struct WriteDelegate final : Forwarding<v8::ValueSerializer::Delegate> {
     return ask("writeHostObject", object).IsEmpty() ? v8::Nothing<bool>() : v8::Just(true);
   }
 
-  v8::Maybe<uint32_t> GetSharedArrayBufferId(v8::Isolate* /*isolate*/, v8::Local<v8::SharedArrayBuffer> buffer) override {
+  v8::Maybe<uint32_t> GetSharedArrayBufferId(v8::Isolate* /*isolate*/,
+                                             v8::Local<v8::SharedArrayBuffer> buffer) override {
     v8::Local<v8::Value> id;
-    return ask("sharedBufferId", buffer).ToLocal(&id) ? v8::Just(id.As<v8::Uint32>()->Value()) : v8::Nothing<uint32_t>();
+    return ask("sharedBufferId", buffer).ToLocal(&id) ? v8::Just(id.As<v8::Uint32>()->Value())
+                                                      : v8::Nothing<uint32_t>();
   }
 };
 
