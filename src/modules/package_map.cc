@@ -10,17 +10,19 @@ namespace {
 
 enum class Segments : uint8_t { kValid, kHasEmpty, kForbidden };
 
-// ".", ".." and "node_modules" could leave the package, however they are spelt.
+// ".", ".." and "node_modules" could leave the package, however they are spelt: a URL may drop blanks, and its
+// path ends at a query or fragment.
 Segments check_segments(std::string_view path) {
   Segments verdict = Segments::kValid;
   for (size_t start = 0; start <= path.size();) {
-    const size_t end = std::min(path.find_first_of("/\\", start), path.size());
-    std::string segment = percent_decode(path.substr(start, end - start));
-    std::erase_if(segment, [](char c) { return c == '\t' || c == '\n' || c == '\r'; });
+    const size_t end = std::min(path.find_first_of("/\\?#", start), path.size());
+    std::string written(path.substr(start, end - start));
+    std::erase_if(written, [](char c) { return static_cast<uint8_t>(c) <= ' '; });
+    const std::string segment = percent_decode(written);
     if (segment == "." || segment == ".." || ::strcasecmp(segment.c_str(), "node_modules") == 0) {
       return Segments::kForbidden;
     }
-    if (segment.empty() && end != path.size()) verdict = Segments::kHasEmpty;
+    if (start == end && end != path.size()) verdict = Segments::kHasEmpty;
     start = end + 1;
   }
   return verdict;

@@ -1,8 +1,7 @@
 // The loaders' diagnostics channels: module.require and module.import.
-import { lazy } from '../../engine/lazy.ts';
+import { tracingChannel } from '../diagnostics_channel/tracing_channel.ts';
 import { type CommonJsModule, Module } from './module.ts';
 
-const { tracingChannel } = lazy(() => import('../diagnostics_channel/tracing_channel.ts'))();
 const requireChannel = tracingChannel('module.require');
 const importChannel = tracingChannel('module.import');
 

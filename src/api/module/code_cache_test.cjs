@@ -1,0 +1,58 @@
+const assert = require('node:assert');
+const fs = require('node:fs');
+const { test, scratchDir, runRuntime } = require('../../../tests/harness.cjs');
+
+const padding = `\n//${'-'.repeat(40_000)}`;
+
+function project() {
+  const cwd = scratchDir({
+    'main.mjs': `import { value } from './big.cjs'; console.log(await value(), import.meta.main);${padding}`,
+    'big.cjs': `exports.value = async () => 'a' + (await import('./small.mjs')).default;${padding}`,
+    'small.mjs': 'export default 1',
+  });
+  const cache = `${cwd}/cache/rondo/code`;
+  const run = (script = 'main.mjs', env = {}) => {
+    const { stdout, stderr } = runRuntime([script], { cwd, env: { XDG_CACHE_HOME: `${cwd}/cache`, ...env } });
+    return stdout + stderr;
+  };
+  const entries = () => fs.readdirSync(cache).flatMap((name) => (name === 'tally' ? [] : `${cache}/${name}`));
+  return { cwd, cache, run, entries };
+}
+
+test('a second run uses what the first one saved', () => {
+  const { cache, run, entries } = project();
+  assert.strictEqual(run(), 'a1 true\n');
+  const inodes = () => entries().map((path) => fs.statSync(path).ino);
+  const saved = inodes();
+  assert.strictEqual(saved.length, 3); // two modules, and the names that one exports
+  assert.strictEqual(fs.statSync(cache).mode & 0o777, 0o700);
+  assert.strictEqual(run(), 'a1 true\n');
+  assert.deepStrictEqual(inodes(), saved);
+});
+
+test('an edit that keeps the size and the date is seen', () => {
+  const { cwd, run } = project();
+  run();
+  const { atime, mtime } = fs.statSync(`${cwd}/big.cjs`);
+  fs.writeFileSync(`${cwd}/big.cjs`, fs.readFileSync(`${cwd}/big.cjs`, 'utf8').replace("'a'", "'b'"));
+  fs.utimesSync(`${cwd}/big.cjs`, atime, mtime);
+  assert.strictEqual(run(), 'b1 true\n');
+});
+
+test('a damaged or unusable cache changes nothing', () => {
+  const { cwd, run, entries } = project();
+  run();
+  for (const path of entries()) {
+    const bytes = fs.readFileSync(path);
+    fs.writeFileSync(path, bytes.fill(0x55, bytes.length >> 1));
+  }
+  assert.strictEqual(run(), 'a1 true\n');
+  assert.strictEqual(run('main.mjs', { XDG_CACHE_HOME: `${cwd}/small.mjs` }), 'a1 true\n');
+});
+
+test('a small program, or one that opts out, makes no cache', () => {
+  const { cwd, run } = project();
+  run('small.mjs');
+  run('main.mjs', { NODE_DISABLE_COMPILE_CACHE: '1' });
+  assert.strictEqual(fs.existsSync(`${cwd}/cache`), false);
+});

@@ -1,0 +1,46 @@
+const assert = require('node:assert');
+const { SourceMap } = require('node:module');
+const { test, scratchDir, runRuntime, seededRandom } = require('../../../tests/harness.cjs');
+
+function encode(number) {
+  const digits = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/';
+  let text = '';
+  let rest = number < 0 ? -number * 2 + 1 : number * 2;
+  for (; rest >= 32; rest >>>= 5) text += digits[32 + (rest & 31)];
+  return text + digits[rest];
+}
+
+test('every encoded mapping is found again, from anywhere in its range', () => {
+  const random = seededRandom(4);
+  const below = (limit) => Math.floor(random() * limit);
+  const expected = [];
+  let [line, column] = [0, 0];
+  const lines = Array.from({ length: 50 }, (_, generatedLine) =>
+    Array.from({ length: below(5) }, (_, i) => {
+      const [nextLine, nextColumn] = [below(100_000), below(300)];
+      const segment = [i === 0 ? 0 : 10, 0, nextLine - line, nextColumn - column].map(encode).join('');
+      [line, column] = [nextLine, nextColumn];
+      expected.push([generatedLine, 10 * i, line, column]);
+      return segment;
+    }).join(),
+  );
+  const map = new SourceMap({ version: 3, sources: ['a.ts'], names: [], mappings: lines.join(';') });
+  for (const [generatedLine, generatedColumn, ...original] of expected) {
+    const { originalLine, originalColumn } = map.findEntry(generatedLine, generatedColumn + below(10));
+    assert.deepStrictEqual([originalLine, originalColumn], original);
+  }
+});
+
+test('--enable-source-maps gives stack traces their original places', () => {
+  const cwd = scratchDir({
+    'out.js': 'console.log(new Error().stack);\n//# sourceMappingURL=out.js.map',
+    'out.js.map': JSON.stringify({
+      version: 3,
+      sources: ['in.ts'],
+      names: [],
+      mappings: [0, 0, 6, 2].map(encode).join(''),
+    }),
+  });
+  assert.ok(runRuntime(['--enable-source-maps', 'out.js'], { cwd }).stdout.includes(`(${cwd}/in.ts:7:3)`));
+  assert.ok(runRuntime(['out.js'], { cwd }).stdout.includes(`(${cwd}/out.js:1:13)`));
+});

@@ -1,0 +1,83 @@
+#include "modules/cache_store.h"
+
+#include <dirent.h>
+#include <gtest/gtest.h>
+
+#include "modules/scratch_tree.h"
+#include "modules/whole_file.h"
+
+namespace rondo::modules {
+namespace {
+
+CacheKey key_for(std::string_view module, std::string_view source) {
+  return {.module = digest_of(as_bytes(module)), .source = digest_of(as_bytes(source))};
+}
+
+class CacheStoreTest : public testing::Test {
+ protected:
+  static constexpr uint64_t kLimit = uint64_t{1} << 20;
+
+  std::string read(const CacheKey& key) {
+    const auto entry = store.read(key);
+    return entry ? std::string(as_text(entry->payload())) : "miss";
+  }
+
+  std::vector<std::string> entry_names() {
+    std::vector<std::string> names;
+    DIR* listing = ::opendir(tree.path("a/b").c_str());
+    while (const dirent* entry = ::readdir(listing)) {  // NOLINT(concurrency-mt-unsafe)
+      if (std::string_view(entry->d_name).size() >= 32) names.push_back(concat("a/b/", &entry->d_name[0]));
+    }
+    ::closedir(listing);
+    return names;
+  }
+
+  ScratchTree tree;
+  CacheStore store = CacheStore::open(tree.path("a/b"), kLimit).value();  // NOLINT(bugprone-unchecked-optional-access)
+};
+
+TEST_F(CacheStoreTest, an_edit_misses_and_then_replaces_the_entry) {
+  ASSERT_TRUE(store.write(key_for("m", "old"), as_bytes("old code"), 0));
+  EXPECT_EQ(read(key_for("m", "old")), "old code");
+  EXPECT_EQ(read(key_for("m", "new")), "miss");
+  ASSERT_TRUE(store.write(key_for("m", "new"), as_bytes("new code"), 0));
+  EXPECT_EQ(read(key_for("m", "new")), "new code");
+  EXPECT_EQ(entry_names().size(), 1U);
+}
+
+TEST_F(CacheStoreTest, damage_gives_a_miss_or_the_right_payload) {
+  const CacheKey key = key_for("m", "source");
+  ASSERT_TRUE(store.write(key, as_bytes("compiled code"), 0));
+  const std::string name = entry_names().at(0);
+  const std::string intact(as_text(read_whole_file(tree.path(name)).value().view()));
+  for (size_t i = 0; i < intact.size(); ++i) {
+    tree.write(name, intact.substr(0, i));
+    EXPECT_EQ(read(key), "miss") << i;
+    std::string flipped = intact;
+    flipped[i] ^= 1;
+    tree.write(name, flipped);
+    EXPECT_TRUE(read(key) == "miss" || read(key) == "compiled code") << i;
+  }
+}
+
+TEST_F(CacheStoreTest, stays_within_its_limit) {
+  const std::string payload(20'000, 'x');
+  for (int i = 0; i < 200; ++i) {
+    ASSERT_TRUE(store.write(key_for(std::to_string(i), ""), as_bytes(payload), 0));
+    ASSERT_LE(entry_names().size() * payload.size(), kLimit);
+  }
+  EXPECT_GT(entry_names().size(), 30U);
+  EXPECT_FALSE(store.write(key_for("huge", ""), as_bytes(std::string(kLimit, 'x')), 0));
+}
+
+TEST_F(CacheStoreTest, refuses_a_directory_that_is_not_private) {
+  tree.link("link", "a/b");
+  tree.write("file");
+  EXPECT_FALSE(CacheStore::open(tree.path("link")));
+  EXPECT_FALSE(CacheStore::open(tree.path("file/below")));
+  ASSERT_EQ(::chmod(tree.path("a/b").c_str(), 0770), 0);
+  EXPECT_FALSE(CacheStore::open(tree.path("a/b")));
+}
+
+}  // namespace
+}  // namespace rondo::modules
