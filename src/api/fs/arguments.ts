@@ -145,7 +145,3 @@ export function checkData(data: unknown, name: string): asserts data is string |
   if (typeof data === 'string' || ArrayBuffer.isView(data)) return;
   throw invalidArgType(name, ['string', 'Buffer', 'TypedArray', 'DataView'], data);
 }
-
-export function bytesOf(view: ArrayBufferView): Buffer {
-  return new FastBuffer(view.buffer, view.byteOffset, view.byteLength);
-}

@@ -19,6 +19,8 @@ const closed = -1;
 export let isFileHandle: (value: unknown) => value is FileHandle;
 /** Plans a job on the handle's descriptor. close() waits for it. */
 export let usingHandle: <T>(handle: FileHandle, syscall: string, plan: (fd: number) => Job<T>) => Job<T>;
+/** Makes close() wait until the result is called, so that a stream can finish first. */
+export let holdOpen: (handle: FileHandle) => () => void;
 
 function run<T>(handle: FileHandle, syscall: string, plan: (fd: number) => Job<T>): Promise<T> {
   try {
@@ -40,6 +42,10 @@ export class FileHandle extends EventEmitter {
 
   static {
     isFileHandle = (value) => typeof value === 'object' && value !== null && #fd in value;
+    holdOpen = (handle) => {
+      handle.#pending++;
+      return () => handle.#operationEnded();
+    };
     usingHandle = (handle, syscall, plan) => {
       if (handle.#fd === closed) throw Object.assign(new Error('file closed'), { code: 'EBADF', syscall });
       const job = plan(handle.#fd);
@@ -47,7 +53,7 @@ export class FileHandle extends EventEmitter {
         sync: () => job.sync(),
         queue(done) {
           job.queue((error, value) => {
-            if (--handle.#pending === 0) handle.#whenIdle?.();
+            handle.#operationEnded();
             done(error, value);
           });
           handle.#pending++;
@@ -66,6 +72,10 @@ export class FileHandle extends EventEmitter {
 
   get fd(): number {
     return this.#fd;
+  }
+
+  #operationEnded(): void {
+    if (--this.#pending === 0) this.#whenIdle?.();
   }
 
   #close(): Promise<void> {

@@ -6,7 +6,6 @@ import type { BufferEncoding } from '../buffer/encodings.ts';
 import {
   asBytes,
   asString,
-  bytesOf,
   checkData,
   type EncodingOptions,
   formFor,
@@ -48,7 +47,7 @@ function* readInto(fd: number, given: ArrayBufferView | ((size: number) => unkno
   const size = stats.isFile() ? Number(stats.size) : 0;
   const view = typeof given === 'function' ? given(size) : given;
   validateBuffer(view, 'options.buffer()');
-  const bytes = bytesOf(view);
+  const bytes = new FastBuffer(view.buffer, view.byteOffset, view.byteLength);
   const tooSmall = (reason: string): Error => invalidArgValue('options.buffer.byteLength', bytes.length, reason);
   if (bytes.length < size) throw tooSmall(`is smaller than the file size of ${size} bytes`);
   for (let filled = 0; filled < bytes.length; ) {
