@@ -120,7 +120,10 @@ export class NameMatcher {
     const after = again ? this.#add({ kind: 'either', choices: again }) : next;
     const choices = alternatives.map((tokens) => this.#link(tokens, after));
     if (operator === '!') return this.#add({ kind: 'unless', choices, next: this.#add({ kind: 'star', next }) });
-    const entry = this.#add({ kind: 'either', choices: operator === '?' || operator === '*' ? [...choices, next] : choices });
+    const entry = this.#add({
+      kind: 'either',
+      choices: operator === '?' || operator === '*' ? [...choices, next] : choices,
+    });
     if (again) this.#loops++;
     again?.push(entry);
     return entry;

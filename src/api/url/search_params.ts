@@ -1,0 +1,265 @@
+// URLSearchParams, and its link with the URL that it may belong to.
+import { codedError, invalidThis, missingArgs } from '../../engine/errors.ts';
+import { lazy } from '../../engine/lazy.ts';
+import { cloneMethod, inspectCustom } from '../../engine/symbols.ts';
+import { validateFunction } from '../../engine/validate.ts';
+import { defineInterface } from '../encoding/web_interface.ts';
+import { type PairList, parseForm, serializeForm } from './form_encoding.ts';
+import type { UrlRecord } from './url_record.ts';
+
+const util = lazy(() => import('../util/inspect.ts'));
+
+interface InspectOptions {
+  depth: number | null;
+  breakLength: number;
+  stylize(text: string, style: string): string;
+}
+
+const wellFormed = (value: unknown): string => `${value}`.toWellFormed();
+const isObject = (value: unknown): value is Record<PropertyKey, unknown> =>
+  (typeof value === 'object' && value !== null) || typeof value === 'function';
+
+function listFromPairs(pairs: Iterable<unknown>): PairList {
+  const list: PairList = [];
+  for (const pair of pairs) {
+    const iterable = isObject(pair) && typeof pair[Symbol.iterator] === 'function';
+    const items = iterable ? [...(pair as unknown as Iterable<unknown>)] : [];
+    if (items.length !== 2) {
+      throw codedError(TypeError, 'ERR_INVALID_TUPLE', 'Each query pair must be an iterable [name, value] tuple');
+    }
+    list.push(wellFormed(items[0]), wellFormed(items[1]));
+  }
+  return list;
+}
+
+function listFromRecord(record: Record<PropertyKey, unknown>): PairList {
+  // Two keys become one name if they differ only in lone surrogates.
+  const values = new Map<string, string>();
+  for (const key of Reflect.ownKeys(record)) {
+    if (Object.prototype.propertyIsEnumerable.call(record, key)) values.set(wellFormed(key), wellFormed(record[key]));
+  }
+  const list: PairList = [];
+  for (const [name, value] of values) list.push(name, value);
+  return list;
+}
+
+function listFrom(init: unknown): PairList {
+  if (!isObject(init)) {
+    const text = wellFormed(init);
+    return parseForm(text, text.startsWith('?') ? 1 : 0, text.length);
+  }
+  const iterate = init[Symbol.iterator];
+  if (iterate === undefined || iterate === null) return listFromRecord(init);
+  if (typeof iterate !== 'function')
+    throw codedError(TypeError, 'ERR_ARG_NOT_ITERABLE', 'Query pairs must be iterable');
+  return listFromPairs(init as unknown as Iterable<unknown>);
+}
+
+/** Removes the pairs from index `first` on that have the name, and the value if one is given. */
+function removePairs(list: PairList, first: number, name: string, value?: string): void {
+  let kept = first;
+  for (let i = first; i < list.length; i += 2) {
+    if (list[i] === name && (value === undefined || list[i + 1] === value)) continue;
+    list[kept++] = list[i] as string;
+    list[kept++] = list[i + 1] as string;
+  }
+  if (kept < list.length) list.length = kept;
+}
+
+/** The index of the first pair that has the name, and the value if one is given; or -1. */
+function findPair(list: PairList, name: string, value?: string): number {
+  for (let i = 0; i < list.length; i += 2) {
+    if (list[i] === name && (value === undefined || list[i + 1] === value)) return i;
+  }
+  return -1;
+}
+
+function pairsOf(list: PairList): [string, string][] {
+  const pairs: [string, string][] = [];
+  for (let i = 0; i < list.length; i += 2) pairs.push([list[i] as string, list[i + 1] as string]);
+  return pairs;
+}
+
+export let paramsOf: (url: UrlRecord) => URLSearchParams;
+/** After the URL's query was replaced. */
+export let reloadParams: (url: UrlRecord) => void;
+let listOf: (params: URLSearchParams) => PairList;
+
+export class URLSearchParams {
+  #list: PairList | undefined;
+  #url: UrlRecord | undefined;
+
+  static {
+    paramsOf = (url) => {
+      const params = new URLSearchParams();
+      params.#url = url;
+      return params;
+    };
+    reloadParams = (url) => {
+      url.pendingQuery = undefined;
+      if (url.params !== undefined) url.params.#list = undefined;
+    };
+    // Checks the receiver, and parses a URL's query when it is first needed.
+    listOf = (params) => {
+      if (typeof params !== 'object' || params === null || !(#list in params)) throw invalidThis('URLSearchParams');
+      const url = params.#url;
+      return (params.#list ??= url === undefined ? [] : parseForm(url.href, url.queryStart + 1, url.fragmentStart));
+    };
+  }
+
+  constructor(init: unknown = undefined) {
+    if (init !== undefined) this.#list = listFrom(init);
+  }
+
+  #changed(): void {
+    if (this.#url !== undefined) this.#url.pendingQuery ??= () => serializeForm(listOf(this));
+  }
+
+  get size(): number {
+    return listOf(this).length / 2;
+  }
+
+  append(name: unknown, value: unknown): void {
+    listOf(this);
+    if (arguments.length < 2) throw missingArgs('name', 'value');
+    const key = wellFormed(name);
+    const text = wellFormed(value);
+    listOf(this).push(key, text);
+    this.#changed();
+  }
+
+  delete(name: unknown, value: unknown = undefined): void {
+    listOf(this);
+    if (arguments.length < 1) throw missingArgs('name');
+    const key = wellFormed(name);
+    const text = value === undefined ? undefined : wellFormed(value);
+    removePairs(listOf(this), 0, key, text);
+    this.#changed();
+  }
+
+  get(name: unknown): string | null {
+    const list = listOf(this);
+    if (arguments.length < 1) throw missingArgs('name');
+    const index = findPair(list, wellFormed(name));
+    return index < 0 ? null : (list[index + 1] as string);
+  }
+
+  getAll(name: unknown): string[] {
+    const list = listOf(this);
+    if (arguments.length < 1) throw missingArgs('name');
+    const key = wellFormed(name);
+    return list.filter((_, i) => i % 2 === 1 && list[i - 1] === key);
+  }
+
+  has(name: unknown, value: unknown = undefined): boolean {
+    const list = listOf(this);
+    if (arguments.length < 1) throw missingArgs('name');
+    return findPair(list, wellFormed(name), value === undefined ? undefined : wellFormed(value)) >= 0;
+  }
+
+  set(name: unknown, value: unknown): void {
+    listOf(this);
+    if (arguments.length < 2) throw missingArgs('name', 'value');
+    const key = wellFormed(name);
+    const text = wellFormed(value);
+    const list = listOf(this);
+    const index = findPair(list, key);
+    if (index < 0) {
+      list.push(key, text);
+    } else {
+      list[index + 1] = text;
+      removePairs(list, index + 2, key);
+    }
+    this.#changed();
+  }
+
+  sort(): void {
+    const list = listOf(this);
+    const pairs = pairsOf(list).sort((a, b) => (a[0] < b[0] ? -1 : Number(a[0] > b[0])));
+    pairs.forEach((pair, i) => {
+      list[2 * i] = pair[0];
+      list[2 * i + 1] = pair[1];
+    });
+    this.#changed();
+  }
+
+  entries(): ParamsIterator<[string, string]> {
+    return new ParamsIterator(this, (name, value) => [name, value]);
+  }
+
+  forEach(callback: (value: string, name: string, params: this) => void, thisArg: unknown = undefined): void {
+    let list = listOf(this);
+    validateFunction(callback, 'callback');
+    for (let i = 0; i < list.length; i += 2, list = listOf(this)) {
+      callback.call(thisArg, list[i + 1] as string, list[i] as string, this);
+    }
+  }
+
+  keys(): ParamsIterator<string> {
+    return new ParamsIterator(this, (name) => name);
+  }
+
+  values(): ParamsIterator<string> {
+    return new ParamsIterator(this, (_, value) => value);
+  }
+
+  toString(): string {
+    return serializeForm(listOf(this));
+  }
+
+  [inspectCustom](depth: number | null, options: InspectOptions): string {
+    const pairs = pairsOf(listOf(this));
+    if (depth !== null && depth < 0) return options.stylize('[Object]', 'special');
+    const show = (colors: object) => pairs.map((pair) => pair.map((text) => util().inspect(text, colors)).join(' => '));
+    const entries = show(options);
+    const { name } = this.constructor;
+    if (entries.length === 0) return `${name} {}`;
+    const fits = show({ ...options, colors: false }).join(', ').length <= options.breakLength;
+    return fits ? `${name} { ${entries.join(', ')} }` : `${name} {\n  ${entries.join(',\n  ')} }`;
+  }
+
+  declare [Symbol.iterator]: () => ParamsIterator<[string, string]>;
+}
+
+class ParamsIterator<T> {
+  readonly #params: URLSearchParams;
+  readonly #pick: (name: string, value: string) => T;
+  #index = 0;
+
+  constructor(params: URLSearchParams, pick: (name: string, value: string) => T) {
+    listOf(params);
+    this.#params = params;
+    this.#pick = pick;
+  }
+
+  static #check(value: unknown): void {
+    if (typeof value !== 'object' || value === null || !(#index in value)) throw invalidThis('URLSearchParamsIterator');
+  }
+
+  next(): IteratorResult<T, undefined> {
+    ParamsIterator.#check(this);
+    const list = listOf(this.#params);
+    if (this.#index >= list.length) return { value: undefined, done: true };
+    return { value: this.#pick(list[this.#index++] as string, list[this.#index++] as string), done: false };
+  }
+
+  [inspectCustom](depth: number | null, options: InspectOptions): string {
+    ParamsIterator.#check(this);
+    if (depth !== null && depth < 0) return options.stylize('[Object]', 'special');
+    const rest = pairsOf(listOf(this.#params).slice(this.#index)).map(([name, value]) => this.#pick(name, value));
+    const entries = rest.map((item) => util().inspect(item, options));
+    const fits = !util().inspect(rest, options).includes('\n');
+    return `URLSearchParams Iterator {${fits ? ' ' : '\n  '}${entries.join(fits ? ', ' : ',\n  ')} }`;
+  }
+}
+
+defineInterface(URLSearchParams);
+Object.defineProperty(URLSearchParams.prototype, cloneMethod, { value: null });
+Object.defineProperty(URLSearchParams.prototype, Symbol.iterator, {
+  value: URLSearchParams.prototype.entries,
+  writable: true,
+  configurable: true,
+});
+defineInterface({ name: 'URLSearchParams Iterator', prototype: ParamsIterator.prototype });
+Object.setPrototypeOf(ParamsIterator.prototype, Iterator.prototype);
+Reflect.deleteProperty(ParamsIterator.prototype, 'constructor');

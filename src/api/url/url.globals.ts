@@ -1,0 +1,2 @@
+export { URLSearchParams } from './search_params.ts';
+export { URL } from './url.ts';

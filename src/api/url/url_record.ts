@@ -1,0 +1,113 @@
+// A parsed URL: its href and the offsets of its parts (see url_parser.h), so each getter is one slice.
+import { type CodedError, codedError } from '../../engine/errors.ts';
+import type { URLSearchParams } from './search_params.ts';
+import { parseUrl, setUrlPart } from './url_binding.js';
+
+// In the order of Part in url_setters.h.
+const parts = ['protocol', 'username', 'password', 'host', 'hostname', 'port', 'pathname', 'search', 'hash'] as const;
+const offsets = new Int32Array(new ArrayBuffer(128));
+
+export function invalidUrl(input: string, base?: string): CodedError {
+  const error = codedError(TypeError, 'ERR_INVALID_URL', 'Invalid URL');
+  return Object.assign(error, base === undefined ? { input } : { input, base });
+}
+
+export class UrlRecord {
+  href = '';
+  schemeEnd = 0;
+  usernameEnd = 0;
+  hostStart = 0;
+  hostEnd = 0;
+  pathStart = 0;
+  queryStart = 0;
+  fragmentStart = 0;
+  params: URLSearchParams | undefined = undefined;
+  /** The query as `params` has it since a change. Written on demand, so that many changes take linear time. */
+  pendingQuery: (() => string) | undefined = undefined;
+
+  /** An invalid URL changes nothing. */
+  parse(input: string, base: string | undefined): boolean {
+    const href = parseUrl(input, base, offsets);
+    if (href === false) return false;
+    this.#adopt(href === true ? input : href);
+    return true;
+  }
+
+  #adopt(href: string): void {
+    this.href = href;
+    this.schemeEnd = offsets[0] as number;
+    this.usernameEnd = offsets[1] as number;
+    this.hostStart = offsets[2] as number;
+    this.hostEnd = offsets[3] as number;
+    this.pathStart = offsets[4] as number;
+    this.queryStart = offsets[5] as number;
+    this.fragmentStart = offsets[6] as number;
+  }
+
+  set(part: (typeof parts)[number], value: string): void {
+    const href = setUrlPart(this.href, parts.indexOf(part), value, offsets);
+    if (href !== undefined) this.#adopt(href);
+  }
+
+  /** Brings the query up to date. */
+  settled(): this {
+    if (this.pendingQuery === undefined) return this;
+    this.set('search', this.pendingQuery());
+    this.pendingQuery = undefined;
+    return this;
+  }
+
+  get protocol(): string {
+    return this.href.slice(0, this.schemeEnd);
+  }
+
+  get username(): string {
+    return this.href.slice(this.schemeEnd + 2, this.usernameEnd);
+  }
+
+  get password(): string {
+    return this.href.slice(this.usernameEnd + 1, this.hostStart - 1);
+  }
+
+  get host(): string {
+    return this.hostStart === this.hostEnd ? '' : this.href.slice(this.hostStart, this.pathStart);
+  }
+
+  get hostname(): string {
+    return this.href.slice(this.hostStart, this.hostEnd);
+  }
+
+  get port(): string {
+    return this.hostStart === this.hostEnd ? '' : this.href.slice(this.hostEnd + 1, this.pathStart);
+  }
+
+  get pathname(): string {
+    return this.href.slice(this.pathStart, this.queryStart);
+  }
+
+  get search(): string {
+    return this.fragmentStart - this.queryStart > 1 ? this.href.slice(this.queryStart, this.fragmentStart) : '';
+  }
+
+  get hash(): string {
+    return this.href.length - this.fragmentStart > 1 ? this.href.slice(this.fragmentStart) : '';
+  }
+
+  get origin(): string {
+    const { protocol } = this;
+    switch (protocol) {
+      case 'https:':
+      case 'http:':
+      case 'wss:':
+      case 'ws:':
+      case 'ftp:':
+        return `${protocol}//${this.host}`;
+      case 'blob:': {
+        const inner = new UrlRecord();
+        return inner.parse(this.pathname, undefined) && /^https?:/.test(inner.href) ? inner.origin : 'null';
+      }
+      default:
+        return 'null';
+    }
+  }
+}
