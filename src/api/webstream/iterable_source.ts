@@ -1,0 +1,50 @@
+// ReadableStream.from.
+import { codedError } from '../../engine/errors.ts';
+import { stateError } from './interface.ts';
+import { after, isObject } from './promises.ts';
+import { ValueCore } from './readable_core.ts';
+
+type Step = IteratorResult<unknown>;
+
+function checkedStep(step: unknown, method: string): Step {
+  if (isObject(step)) return step as Step;
+  throw stateError(`The promise returned by the iterator.${method}() method must fulfill with an object`);
+}
+
+export function coreFromIterable(iterable: unknown): ValueCore {
+  const candidate = iterable as Partial<Iterable<unknown> & AsyncIterable<unknown>> | undefined;
+  const openAsync = candidate?.[Symbol.asyncIterator];
+  const open = openAsync ?? candidate?.[Symbol.iterator];
+  if (typeof open !== 'function') {
+    const shown = isObject(iterable) ? Object.prototype.toString.call(iterable) : String(iterable);
+    throw codedError(TypeError, 'ERR_ARG_NOT_ITERABLE', `${shown} must be iterable`);
+  }
+  const iterator: Iterator<unknown> = Reflect.apply(open, iterable, []);
+  if (!isObject(iterator)) throw stateError('The iterator method must return an object');
+  const { next } = iterator;
+
+  const enqueue = (chunk: unknown): void => core.enqueue(chunk);
+  function accept(result: unknown): unknown {
+    const step = checkedStep(result, 'next');
+    if (step.done) return core.close();
+    const { value } = step;
+    // A synchronous iterator may yield promises.
+    return open !== openAsync && isObject(value) ? after(value, enqueue) : enqueue(value);
+  }
+
+  const core: ValueCore = new ValueCore(
+    {
+      pull() {
+        const result: unknown = Reflect.apply(next, iterator, []);
+        return open === openAsync ? after(result, accept) : accept(result);
+      },
+      cancel(reason) {
+        const stop = iterator.return;
+        if (stop === undefined || stop === null) return undefined;
+        return after(Reflect.apply(stop, iterator, [reason]), (result) => void checkedStep(result, 'return'));
+      },
+    },
+    0,
+  );
+  return core.start();
+}

@@ -1,0 +1,1 @@
+export { TextDecoderStream, TextEncoderStream } from './text_streams.ts';

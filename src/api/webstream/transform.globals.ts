@@ -1,0 +1,1 @@
+export { TransformStream, TransformStreamDefaultController } from './transform_stream.ts';

@@ -1,0 +1,1 @@
+export { WritableStream, WritableStreamDefaultController, WritableStreamDefaultWriter } from './writable_stream.ts';
