@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "base/version.h"
+#include "cli/loader_tables.h"
 #include "cli/options.h"
 #include "runtime/runtime.h"
 
@@ -13,6 +14,7 @@ namespace rondo {
 namespace {
 
 constexpr int kBadUsage = 9;
+constexpr int64_t kSettledMs = 30;
 
 int refuse(const char* program, const std::string& message, int exit_code) {
   std::fprintf(stderr, "%s: %s\n", program, message.c_str());
@@ -57,6 +59,8 @@ int run(int argc, char** argv) {
   Platform platform;
   Pool pool;
   Runtime runtime({.platform = platform, .pool = pool, .image = image}, **loop, command->launch);
+  // Not at once, because a short script would pay for it and gain nothing.
+  (*loop)->post_at(kSettledMs, release_loader_tables);
   const int exit_code = runtime.run();
 #ifndef __SANITIZE_ADDRESS__
   // The kernel frees everything sooner. The sanitizer build does tear down, to find leaks.
