@@ -1,5 +1,26 @@
-// Interim: no formatting.
-import { writeStdio } from '../stdio/streams.ts';
+// The global console. It is in the snapshot, and prints strings and numbers without loading inspect or a stream.
+import { Console, equip } from './console_class.ts';
+import { methods } from './methods.ts';
+import { StdioOutlet } from './outlet.ts';
+import { ConsoleState } from './state.ts';
 
-const print = (fd) => (...args) => void writeStdio(fd, `${args.map((arg) => String(arg?.stack ?? arg)).join(' ')}\n`);
-export const console = { log: print(1), error: print(2) };
+type Methods = { [Name in keyof typeof methods]: OmitThisParameter<(typeof methods)[Name]> };
+
+// These speak only to an attached inspector, and do nothing without one.
+const inspectorMethods = {
+  profile(): void {},
+  profileEnd(): void {},
+  timeStamp(): void {},
+  context(_name?: string): object {
+    const names = [...Object.keys(methods), 'profile', 'profileEnd', 'timeStamp'];
+    return Object.fromEntries(names.map((name) => [name, () => {}]));
+  },
+  createTask(name?: string): object {
+    if (typeof name !== 'string' || name === '') throw new Error('First argument must be a non-empty string.');
+    return { run: <Result>(task: () => Result): Result => task() };
+  },
+};
+
+export const console: Methods = Object.create({});
+equip(console, methods, new ConsoleState(new StdioOutlet(1), new StdioOutlet(2)));
+Object.assign(console, { Console }, inspectorMethods);

@@ -1,0 +1,3 @@
+import assert from './assert.public.ts';
+
+export default assert.strict;

@@ -1,0 +1,3 @@
+import { console } from './global_console.ts';
+
+export default console;

@@ -1,0 +1,1 @@
+export function envEntries(content: string): [name: string, value: string][];

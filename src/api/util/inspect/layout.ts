@@ -1,0 +1,109 @@
+// Puts an object's printed entries on one line, in a grid or one to a line. The constants are those
+// under which the result matches Node's, column for column.
+import { getStringWidth } from '../string_width.ts';
+import type { Outline } from './outline.ts';
+import type { Printer } from './printer.ts';
+
+// biome-ignore lint/suspicious/noControlCharactersInRegex: a colour starts with ESC
+const colorCodes = /\x1b\[\d\d?m/g;
+const gridMinimum = 7;
+const gridMaxColumns = 15;
+// A character cell's height over its width: the grid aims to look square.
+const cellAspect = 2.5;
+const gap = ', '.length;
+
+const margins = Array.from({ length: 32 }, (_, indent) => `\n${' '.repeat(indent)}`);
+
+/** A line break and the indentation after it. */
+export function margin(indent: number): string {
+  return margins[indent] ?? `\n${' '.repeat(indent)}`;
+}
+
+function fits(printer: Printer, entries: string[], used: number): boolean {
+  const { breakLength, colors } = printer.settings;
+  let length = used + entries.length;
+  for (let i = 0; i < entries.length; i++) {
+    const entry = entries[i] as string;
+    length += colors ? entry.replace(colorCodes, '').length : entry.length;
+    if (length > breakLength) return false;
+  }
+  return !(length > breakLength);
+}
+
+function countGridColumns(printer: Printer, widths: number[], entryCount: number): number {
+  const { breakLength, compact } = printer.settings;
+  let total = 0;
+  let widest = 0;
+  for (const width of widths) {
+    total += width + gap;
+    if (width > widest) widest = width;
+  }
+  const cell = widest + gap;
+  const oneDominates = total / cell <= 5 && widest > 6;
+  if (!(cell * 3 + printer.indent < breakLength) || oneDominates) return 1;
+  const typicalCell = Math.max(cell - 3 - Math.sqrt(cell - total / entryCount), 1);
+  const square = Math.round(Math.sqrt(cellAspect * typicalCell * widths.length) / typicalCell);
+  return Math.min(square, Math.floor((breakLength - printer.indent) / cell), (compact as number) * 4, gridMaxColumns);
+}
+
+/** The rows of a grid, or `entries` itself when they are better left alone. */
+function arrangeInGrid(printer: Printer, entries: string[], list: ArrayLike<unknown>): string[] {
+  // The note of how many were left out gets its own row.
+  const count = entries.length > printer.maxItems ? entries.length - 1 : entries.length;
+  const widths: number[] = [];
+  for (let i = 0; i < count; i++) widths.push(getStringWidth(entries[i] as string, printer.settings.colors));
+  const columns = countGridColumns(printer, widths, entries.length);
+  if (!(columns > 1)) return entries;
+
+  const columnWidths: number[] = new Array(columns).fill(0);
+  for (let i = 0; i < count; i++) columnWidths[i % columns] = Math.max(columnWidths[i % columns] as number, widths[i] as number);
+  const numeric = entries.every((_, i) => typeof list[i] === 'number' || typeof list[i] === 'bigint');
+  const rows: string[] = [];
+  for (let start = 0; start < count; start += columns) {
+    const last = Math.min(start + columns, count) - 1;
+    let row = '';
+    for (let i = start; i <= last; i++) {
+      const padding = ' '.repeat((columnWidths[i - start] as number) - (widths[i] as number));
+      if (numeric) row += padding;
+      row += entries[i];
+      if (i < last) row += numeric ? ', ' : `, ${padding}`;
+    }
+    rows.push(row);
+  }
+  if (count < entries.length) rows.push(entries[count] as string);
+  return rows;
+}
+
+/** `compact: true`, where the heading goes inside the braces and the first entry shares their line. */
+function layOutDensely(printer: Printer, { heading, open, close }: Outline, entries: string[]): string {
+  const inner = heading === '' ? '' : ` ${heading}`;
+  if (fits(printer, entries, 0) && !heading.includes('\n')) return `${open}${inner} ${entries.join(', ')} ${close}`;
+  const newline = margin(printer.indent + 2);
+  const lead = heading === '' && open.length === 1 ? ' ' : inner + newline;
+  return `${open}${lead}${entries.join(`,${newline}`)} ${close}`;
+}
+
+function joinOnOneLine(entries: string[]): string | undefined {
+  let line = entries.length > 0 ? (entries[0] as string) : '';
+  for (let i = 1; i < entries.length; i++) line += `, ${entries[i]}`;
+  return line.includes('\n') ? undefined : line;
+}
+
+/** `height` is how many levels of objects were last opened below this one. */
+export function layOut(printer: Printer, outline: Outline, entries: string[], height: number): string {
+  const { compact } = printer.settings;
+  if (compact === true) return layOutDensely(printer, outline, entries);
+  const { heading, open, close, list } = outline;
+  const start = heading === '' ? open : `${heading} ${open}`;
+  let rows = entries;
+  if (typeof compact === 'number' && compact >= 1) {
+    if (list !== undefined && entries.length >= gridMinimum) rows = arrangeInGrid(printer, entries, list);
+    const used = entries.length + printer.indent + open.length + heading.length + 10;
+    if (height < compact && rows.length === entries.length && fits(printer, rows, used) && !heading.includes('\n')) {
+      const line = joinOnOneLine(rows);
+      if (line !== undefined) return `${start} ${line} ${close}`;
+    }
+  }
+  const newline = margin(printer.indent + 2);
+  return `${start}${newline}${rows.join(`,${newline}`)}${margin(printer.indent)}${close}`;
+}

@@ -1,0 +1,59 @@
+// Primitives and property names, written as source code would have them.
+
+// biome-ignore-start lint/suspicious/noControlCharactersInRegex: they are what gets escaped
+const mayNeedEscape = /[\x00-\x1f'\\\x7f-\x9f\ud800-\udfff]/;
+const escapable = /[\x00-\x1f'\\\x7f-\x9f\p{Surrogate}]/gu;
+// biome-ignore-end lint/suspicious/noControlCharactersInRegex: as above
+const shortEscapes: Record<string, string> = { '\b': '\\b', '\t': '\\t', '\n': '\\n', '\f': '\\f', '\r': '\\r', '\\': '\\\\', "'": "\\'" };
+const bareName = /^[a-zA-Z_][a-zA-Z_0-9]*$/;
+
+function escapeCharacter(character: string): string {
+  const hex = character.charCodeAt(0).toString(16);
+  return shortEscapes[character] ?? (hex.length > 2 ? `\\u${hex}` : `\\x${hex.toUpperCase().padStart(2, '0')}`);
+}
+
+export function escapeText(text: string): string {
+  return text.replace(escapable, escapeCharacter);
+}
+
+/** Picks a quotation mark that the text lacks, if there is one. */
+export function quote(text: string): string {
+  if (!mayNeedEscape.test(text)) return `'${text}'`;
+  let mark = "'";
+  if (text.includes("'")) {
+    if (!text.includes('"')) mark = '"';
+    else if (!text.includes('`') && !text.includes('${')) mark = '`';
+  }
+  if (mark === "'") return `'${escapeText(text)}'`;
+  return mark + text.replace(escapable, (character) => (character === "'" ? character : escapeCharacter(character))) + mark;
+}
+
+export function isBareName(key: string): boolean {
+  return bareName.test(key);
+}
+
+function groupDigits(digits: string): string {
+  const head = digits.length % 3 || 3;
+  return digits.slice(0, head) + digits.slice(head).replace(/\d{3}/g, '_$&');
+}
+
+function separate(text: string): string {
+  const parts = /^(-?)(\d+)(?:\.(\d+))?$/.exec(text);
+  if (parts === null) return text;
+  const fraction = parts[3] === undefined ? '' : `.${parts[3].replace(/\d{3}(?=\d)/g, '$&_')}`;
+  return parts[1] + groupDigits(parts[2] as string) + fraction;
+}
+
+export function numberText(value: number, separators: boolean): string {
+  if (value === 0) return 1 / value < 0 ? '-0' : '0';
+  return separators ? separate(`${value}`) : `${value}`;
+}
+
+export function bigintText(value: bigint, separators: boolean): string {
+  return `${separators ? separate(`${value}`) : value}n`;
+}
+
+/** "1 more item", "2 more items". */
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count > 1 ? 's' : ''}`;
+}

@@ -1,0 +1,52 @@
+// Built-ins captured before a program can replace them, and methods that work on an object whose
+// prototype is gone or lies: printing and comparing must cope with both.
+import { Kind } from './kinds.ts';
+
+export type Key = string | symbol;
+export type Bag = Record<Key | number, unknown>;
+
+export const { keys, hasOwn, getPrototypeOf, getOwnPropertyDescriptor, getOwnPropertySymbols } = Object;
+
+function unbound<Result, Args extends unknown[] = []>(method: unknown): (self: unknown, ...args: Args) => Result {
+  return Function.prototype.call.bind(method) as (self: unknown, ...args: Args) => Result;
+}
+
+function getter<Result>(owner: object, key: Key): (self: unknown) => Result {
+  return unbound(getOwnPropertyDescriptor(owner, key)?.get);
+}
+
+const typedArrayPrototype = getPrototypeOf(Uint8Array.prototype);
+
+export const isEnumerable = unbound<boolean, [Key]>(Object.prototype.propertyIsEnumerable);
+export const objectTag = unbound<string>(Object.prototype.toString);
+export const functionSource = unbound<string>(Function.prototype.toString);
+export const errorText = unbound<string>(Error.prototype.toString);
+export const dateTime = unbound<number>(Date.prototype.getTime);
+export const dateText = unbound<string>(Date.prototype.toISOString);
+export const mapSize = getter<number>(Map.prototype, 'size');
+export const setSize = getter<number>(Set.prototype, 'size');
+export const mapEntries = unbound<Iterable<[unknown, unknown]>>(Map.prototype.entries);
+export const setValues = unbound<Iterable<unknown>>(Set.prototype.values);
+export const typedArrayLength = getter<number>(typedArrayPrototype, 'length');
+/** Undefined for anything but a typed array. */
+export const typedArrayName = getter<string | undefined>(typedArrayPrototype, Symbol.toStringTag);
+
+const boxes = [Number, String, Boolean, BigInt, Symbol].map((Box) => ({
+  name: Box.name,
+  unbox: unbound<unknown>(Box.prototype.valueOf),
+}));
+
+/** For a kind from Kind.number on. */
+export function boxOf(kind: number): (typeof boxes)[number] {
+  return boxes[kind - Kind.number] as (typeof boxes)[number];
+}
+
+/** Own enumerable strings, then symbols. */
+export function enumerableKeys(object: object): Key[] {
+  const found: Key[] = keys(object);
+  const symbols = getOwnPropertySymbols(object);
+  for (let i = 0; i < symbols.length; i++) {
+    if (isEnumerable(object, symbols[i] as symbol)) found.push(symbols[i] as symbol);
+  }
+  return found;
+}

@@ -1,0 +1,149 @@
+// MIMEType and MIMEParams, after the WHATWG MIME Sniffing standard.
+import { codedError } from '../../engine/errors.ts';
+
+const notToken = /[^!#$%&'*+\-.^_`|~\w]/;
+const notQuotable = /[^\t -~\x80-\xff]/;
+// One parameter from its semicolon on: the name, then a quoted value or a bare one.
+const parameter = /;[\t\n\r ]*([^;=]*)(?:=(?:"((?:[^"\\]|\\[^]?)*)[^;]*|([^;]*)))?/gy;
+
+function isWhitespace(character: string | undefined): boolean {
+  return character === ' ' || character === '\t' || character === '\n' || character === '\r';
+}
+
+function trimEnd(text: string): string {
+  let end = text.length;
+  while (isWhitespace(text[end - 1])) end--;
+  return text.slice(0, end);
+}
+
+function lowerAscii(text: string): string {
+  return text.replace(/[A-Z]+/g, (letters) => letters.toLowerCase());
+}
+
+function syntaxError(part: string, source: string, at: number): Error {
+  const message = `The MIME syntax for a ${part} in "${source}" is invalid${at < 0 ? '' : ` at ${at}`}`;
+  return codedError(TypeError, 'ERR_INVALID_MIME_SYNTAX', message);
+}
+
+function token(text: string, part: string, source = text): string {
+  const at = text.search(notToken);
+  if (text === '' || at >= 0) throw syntaxError(part, source, at);
+  return text.toLowerCase();
+}
+
+function serializeValue(value: string): string {
+  return value === '' || notToken.test(value) ? `"${value.replace(/["\\]/g, '\\$&')}"` : value;
+}
+
+export class MIMEParams {
+  readonly #values = new Map<string, string>();
+
+  delete(name: string): void {
+    this.#values.delete(lowerAscii(`${name}`));
+  }
+
+  get(name: string): string | null {
+    return this.#values.get(lowerAscii(`${name}`)) ?? null;
+  }
+
+  has(name: string): boolean {
+    return this.#values.has(lowerAscii(`${name}`));
+  }
+
+  set(name: string, value: string): void {
+    const values = this.#values;
+    const key = token(`${name}`, 'parameter name');
+    const text = `${value}`;
+    if (notQuotable.test(text)) throw syntaxError('parameter value', text, text.search(notQuotable));
+    values.set(key, text);
+  }
+
+  *entries(): Iterator<[string, string]> {
+    yield* this.#values;
+  }
+
+  *keys(): Iterator<string> {
+    yield* this.#values.keys();
+  }
+
+  *values(): Iterator<string> {
+    yield* this.#values.values();
+  }
+
+  toString(): string {
+    return Array.from(this.#values, ([name, value]) => `${name}=${serializeValue(value)}`).join(';');
+  }
+}
+
+/** Malformed parameters are skipped, and the first of a name wins. */
+function parseParameters(text: string): MIMEParams {
+  const params = new MIMEParams();
+  for (const [, name = '', quoted, bare = ''] of text.matchAll(parameter)) {
+    const value = quoted?.replace(/\\([^])/g, '$1') ?? trimEnd(bare);
+    if (name === '' || (quoted === undefined && value === '') || notToken.test(name) || notQuotable.test(value)) continue;
+    if (!params.has(name)) params.set(name, value);
+  }
+  return params;
+}
+
+export class MIMEType {
+  #type: string;
+  #subtype: string;
+  readonly #params: MIMEParams;
+
+  constructor(input: string) {
+    const source = `${input}`;
+    const text = trimEnd(source).replace(/^[\t\n\r ]+/, '');
+    const slash = text.indexOf('/');
+    this.#type = token(slash < 0 ? text : text.slice(0, slash), 'type', source);
+    if (slash < 0) throw syntaxError('type', source, -1);
+    const end = `${text};`.indexOf(';', slash);
+    this.#subtype = token(trimEnd(text.slice(slash + 1, end)), 'subtype', source);
+    this.#params = parseParameters(text.slice(end));
+  }
+
+  static parse(input: string): MIMEType | null {
+    const source = `${input}`;
+    try {
+      return new MIMEType(source);
+    } catch {
+      return null;
+    }
+  }
+
+  get type(): string {
+    return this.#type;
+  }
+
+  set type(value: string) {
+    this.#type = token(`${value}`, 'type');
+  }
+
+  get subtype(): string {
+    return this.#subtype;
+  }
+
+  set subtype(value: string) {
+    this.#subtype = token(`${value}`, 'subtype');
+  }
+
+  get essence(): string {
+    return `${this.#type}/${this.#subtype}`;
+  }
+
+  get params(): MIMEParams {
+    return this.#params;
+  }
+
+  toString(): string {
+    const params = this.#params.toString();
+    return `${this.#type}/${this.#subtype}${params === '' ? '' : `;${params}`}`;
+  }
+}
+
+function alias(owner: object, name: PropertyKey, method: unknown): void {
+  Object.defineProperty(owner, name, { value: method, writable: true, configurable: true });
+}
+alias(MIMEParams.prototype, 'toJSON', MIMEParams.prototype.toString);
+alias(MIMEParams.prototype, Symbol.iterator, MIMEParams.prototype.entries);
+alias(MIMEType.prototype, 'toJSON', MIMEType.prototype.toString);

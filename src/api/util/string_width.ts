@@ -1,0 +1,19 @@
+// Text as a terminal shows it: without escape sequences, and measured in columns.
+import { validateString } from '../../engine/validate.ts';
+import { countColumns } from './string_width_binding.js';
+
+// An operating system command up to its terminator, or a control sequence with one of the common final bytes.
+const command = String.raw`\x1b\][^]*?(?:\x07|\x1b\\|\x9c)`;
+const control = String.raw`[\x1b\x9b][[\]()#;?]*(?:\d{1,4}(?:[;:]\d{0,4})*)?[\dA-PR-TZcf-nq-uy=><~]`;
+const sequences = new RegExp(`${command}|${control}`, 'g');
+const printableAscii = /^[ -~]*$/;
+
+export function stripVTControlCharacters(text: string): string {
+  validateString(text, 'str');
+  return text.includes('\x1b') || text.includes('\x9b') ? text.replace(sequences, '') : text;
+}
+
+export function getStringWidth(text: string, stripSequences = true): number {
+  if (printableAscii.test(text)) return text.length;
+  return countColumns((stripSequences ? stripVTControlCharacters(text) : text).normalize('NFC'));
+}

@@ -1,0 +1,61 @@
+// util.styleText.
+import { invalidArgType, invalidArgValue } from '../../engine/errors.ts';
+import { validateBoolean, validateObject, validateOneOf, validateString } from '../../engine/validate.ts';
+import { getStdout } from '../stdio/streams.ts';
+import { wantsColor } from './color_support.ts';
+import { palette } from './inspect/palette.ts';
+
+interface Style {
+  open: string;
+  close: string;
+  /** Bold and dim share their closing code, so it cannot simply be replaced by the opening one. */
+  keepsClose: boolean;
+}
+
+const intensityOff = 22;
+
+function hexStyle(format: string): Style {
+  if (!/^#(?:[\da-f]{3}){1,2}$/i.test(format)) throw invalidArgValue('format', format, 'must be a valid hex color (#RGB or #RRGGBB)');
+  const pairs = (format.length === 4 ? format.replace(/\w/g, '$&$&') : format).match(/\w\w/g) ?? [];
+  return { open: `\x1b[38;2;${pairs.map((pair) => Number.parseInt(pair, 16)).join(';')}m`, close: '\x1b[39m', keepsClose: false };
+}
+
+function styleOf(format: unknown): Style {
+  if (typeof format === 'string' && format.startsWith('#')) return hexStyle(format);
+  const color = typeof format === 'string' ? palette.colors[format] : undefined;
+  if (color === undefined) validateOneOf(format, 'format', Object.getOwnPropertyNames(palette.colors));
+  const [open, close] = color ?? [0, 0];
+  return { open: `\x1b[${open}m`, close: `\x1b[${close}m`, keepsClose: close === intensityOff };
+}
+
+/** Where a nested style ends, this one resumes. */
+function resume(text: string, { open, close, keepsClose }: Style): string {
+  return text.replaceAll(close, (_, at: number) => {
+    if (at + close.length === text.length) return close;
+    return keepsClose ? close + open : open;
+  });
+}
+
+function isStream(value: unknown): boolean {
+  const stream = Object(value);
+  if (typeof stream.getReader === 'function' || typeof stream.getWriter === 'function') return true;
+  if (stream._readableState || stream._writableState) return true;
+  return typeof stream.on === 'function' && (typeof stream.write === 'function' || typeof stream.pipe === 'function');
+}
+
+export function styleText(format: string | string[], text: string, options?: { validateStream?: boolean; stream?: object }): string {
+  validateString(text, 'text');
+  if (options !== undefined) validateObject(options, 'options');
+  const validateStream = options?.validateStream ?? true;
+  validateBoolean(validateStream, 'options.validateStream');
+  let colored = true;
+  if (validateStream) {
+    const stream = options?.stream ?? getStdout();
+    if (!isStream(stream)) throw invalidArgType('stream', ['ReadableStream', 'WritableStream', 'Stream'], stream);
+    colored = wantsColor(stream);
+  }
+  const styles = (Array.isArray(format) ? format : [format]).filter((name) => name !== 'none').map(styleOf);
+  if (!colored) return text;
+  const body = text.includes('\x1b') ? styles.reduce(resume, text) : text;
+  return styles.reduceRight((inner, style) => style.open + inner + style.close, body);
+}

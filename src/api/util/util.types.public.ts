@@ -1,0 +1,3 @@
+import * as types from './types.ts';
+
+export default { ...types };
