@@ -79,7 +79,7 @@ export class StdioOutlet extends Outlet {
 
   override wantsColor(): boolean {
     if (this.assigned !== undefined || !writeStdio(this.fd, '')) return super.wantsColor();
-    this.isTerminal ??= isatty().isatty(this.fd);
+    this.isTerminal ??= false; // until tty exists: isatty().isatty(this.fd)
     return (this.isTerminal || process.env.FORCE_COLOR !== undefined) && colorSupport().environmentHasColor();
   }
 

@@ -55,7 +55,7 @@ export function typedElements(printer: Printer, array: Bag, level: number): stri
     entries.push(`[${key}]: ${printer.nested(array[key], level)}`);
   }
   printer.bytesShownIn = array.buffer;
-  entries.push(`[buffer]: ${printer.nested(array.buffer, level)}`);
+  entries.push(`[buffer]: ${printer.nested(array.buffer, level - 1)}`);
   printer.bytesShownIn = undefined;
   return entries;
 }
