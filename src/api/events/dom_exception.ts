@@ -1,6 +1,7 @@
 // DOMException and QuotaExceededError. An instance is a real Error underneath, so that it has a stack and is reported
 // like one, but keeps its name and message on the prototype as Web IDL requires.
 import { invalidThis } from '../../engine/errors.ts';
+import { cloneMethod } from '../../engine/symbols.ts';
 import { defineConstants, defineInterface } from './web_interface.ts';
 
 /** In order of their codes, from 1. */
@@ -81,6 +82,10 @@ export class DOMException extends ErrorShell implements Error {
     if (!isDOMException(this)) throw invalidThis('DOMException');
     return legacyCodes.findIndex(([, name]) => name === this.#name) + 1;
   }
+
+  [cloneMethod](): DOMException {
+    return Object.assign(new DOMException(this.#message, this.#name), { stack: this.stack });
+  }
 }
 Object.setPrototypeOf(DOMException.prototype, Error.prototype);
 defineInterface(DOMException);
@@ -101,7 +106,7 @@ export class QuotaExceededError extends DOMException {
   readonly #quota: number | null;
   readonly #requested: number | null;
 
-  constructor(message: unknown = '', options: { quota?: number; requested?: number } | null = null) {
+  constructor(message: unknown = '', options: { quota?: number | undefined; requested?: number | undefined } | null = null) {
     super(message, 'QuotaExceededError');
     this.#quota = amountOf(options?.quota, 'quota');
     this.#requested = amountOf(options?.requested, 'requested');
@@ -116,6 +121,11 @@ export class QuotaExceededError extends DOMException {
 
   get requested(): number | null {
     return this.#requested;
+  }
+
+  override [cloneMethod](): QuotaExceededError {
+    const amounts = { quota: this.#quota ?? undefined, requested: this.#requested ?? undefined };
+    return Object.assign(new QuotaExceededError(this.message, amounts), { stack: this.stack });
   }
 }
 defineInterface(QuotaExceededError);

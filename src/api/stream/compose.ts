@@ -35,7 +35,7 @@ export function compose(...given: unknown[]): Duplex {
   let report: Done | undefined;
   const tail = runPipeline(stages, {}, (error) => report?.(error as Error));
   const input = inputOf(stages[0]);
-  const composed = new (joining().JoinedDuplex)(input as never, outputOf(tail) as never, true);
+  const composed = new (joining().JoinedDuplex)(input as never, outputOf(tail) as never);
   report = composed.own(tail);
   if (input) composed.finishWith(isWebTransform(tail) ? tail.writable : tail);
   return composed;

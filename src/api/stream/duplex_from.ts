@@ -61,7 +61,7 @@ function join(writable: Writable | undefined, readable: Readable | undefined): D
   const input = writable?.writable ? writable : undefined;
   const output = readable?.readable ? readable : undefined;
   const source = output && typeof output.read !== 'function' ? Readable.wrap(output) : output;
-  const duplex = new JoinedDuplex(input, source, true);
+  const duplex = new JoinedDuplex(input, source);
   for (const [part, other] of [[input, source], [source, input]]) {
     if (!part) continue;
     const report = duplex.own(part);

@@ -130,6 +130,23 @@ function watch(stream: AnyStream, options: FinishedOptions, report: Report): () 
     else report();
   }
 
+  function isAlreadyDone(): boolean {
+    if (writer?.errorEmitted || reader?.errorEmitted) return !awaitsClose;
+    const isWritingOver = (hasFinished || isWritable(stream) === false) && !writer?.pendingcb;
+    if (!awaitsEnd && isWritingOver && (!awaitsClose || isReadable(stream))) return true;
+    const isReadingOver = hasEnded || isReadable(stream) === false;
+    if (!awaitsFinish && isReadingOver && (!awaitsClose || isWritable(stream))) return true;
+    return Boolean(reader && stream.req && stream.aborted);
+  }
+  function unwatch(): void {
+    for (const [emitter, type, listener] of added) emitter.removeListener(type, listener);
+  }
+
+  if (isClosed(stream) || isAlreadyDone()) {
+    if (options.error !== false) listen(stream, 'error', () => {});
+    nextTick(isClosed(stream) ? onClose : onAlreadyDone);
+    return unwatch;
+  }
   if (isClientRequest(stream)) {
     const watchRequest = (): void => stream.req && listen(stream.req, 'finish', onFinish);
     listen(stream, 'complete', onFinish);
@@ -146,20 +163,5 @@ function watch(stream: AnyStream, options: FinishedOptions, report: Report): () 
   listen(stream, 'finish', onFinish);
   if (options.error !== false) listen(stream, 'error', report);
   listen(stream, 'close', onClose);
-
-  const isWritingOver = (): boolean =>
-    (!awaitsClose || isReadable(stream) === true) && (hasFinished || isWritable(stream) === false) && !writer?.pendingcb;
-  const isReadingOver = (): boolean =>
-    (!awaitsClose || isWritable(stream) === true) && (hasEnded || isReadable(stream) === false);
-  if (isClosed(stream)) {
-    nextTick(onClose);
-  } else if (writer?.errorEmitted || reader?.errorEmitted) {
-    if (!awaitsClose) nextTick(onAlreadyDone);
-  } else if ((!awaitsEnd && isWritingOver()) || (!awaitsFinish && isReadingOver()) || (reader && stream.req && stream.aborted)) {
-    nextTick(onAlreadyDone);
-  }
-
-  return () => {
-    for (const [emitter, type, listener] of added) emitter.removeListener(type, listener);
-  };
+  return unwatch;
 }

@@ -12,18 +12,15 @@ export class JoinedDuplex extends Duplex {
   readonly #parts: unknown[] = [];
   #watched = 0;
   #onPartsDone: Done | null = null;
-  /** Whether destroying it waits for the parts to report. */
-  readonly #awaitsParts: boolean;
 
   /** A side that is undefined is switched off. */
-  constructor(input: Writable | WebWritable | undefined, output: Readable | WebReadable | undefined, awaitsParts: boolean) {
+  constructor(input: Writable | WebWritable | undefined, output: Readable | WebReadable | undefined) {
     super({
       writable: input !== undefined,
       readable: output !== undefined,
       writableObjectMode: Boolean((input as Writable | undefined)?.writableObjectMode),
       readableObjectMode: Boolean((output as Readable | undefined)?.readableObjectMode),
     });
-    this.#awaitsParts = awaitsParts;
     if (isNodeStream(input)) this.#writeToNode(input as Writable);
     else if (input) this.#writeToWeb(input as WebWritable);
     if (isNodeStream(output)) this.#readFromNode(output as Readable);
@@ -63,7 +60,7 @@ export class JoinedDuplex extends Duplex {
   override _destroy(reason: Error | null, done: Done): void {
     const isUnfinished = this.#watched > 0;
     const error = reason ?? (isUnfinished ? new AbortError() : null);
-    if (!isUnfinished || !this.#awaitsParts) done(error);
+    if (!isUnfinished) done(error);
     else this.#onPartsDone = (failure) => done(failure ?? error);
     if (isUnfinished) for (const part of this.#parts) destroyStream(part, error);
   }
@@ -99,20 +96,8 @@ export class JoinedDuplex extends Duplex {
   }
 
   #readFromNode(output: Readable): void {
-    let isWanted = false;
-    const forward = (): void => {
-      while (isWanted) {
-        const chunk = output.read();
-        if (chunk === null) return;
-        isWanted = false;
-        if (this.push(chunk)) isWanted = true;
-      }
-    };
-    output.on('readable', forward).on('end', () => this.push(null));
-    this._read = () => {
-      isWanted = true;
-      forward();
-    };
+    output.on('data', (chunk: unknown) => this.push(chunk) || output.pause()).on('end', () => this.push(null));
+    this._read = () => output.resume();
   }
 
   #readFromWeb(output: WebReadable): void {

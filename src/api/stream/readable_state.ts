@@ -100,12 +100,12 @@ export class ReadableState {
     if (held !== null && held.encoding === decoder.encoding) return;
     this.decoder = decoder;
     this.encoding = decoder.encoding;
-    if (this.#queue.size === 0) return;
+    if (this.#queue.size === 0 || this.objectMode) return;
     let text = '';
     for (const chunk of this.#queue.takeAll()) text += decoder.write(chunk as Buffer);
     if (this.ended) text += decoder.end();
     if (text !== '') this.#queue.push(text);
-    this.length = this.objectMode ? this.#queue.size : text.length;
+    this.length = text.length;
   }
 
   push(value: unknown, encoding: string | undefined): boolean {
@@ -347,7 +347,7 @@ export class ReadableState {
   static #fill(state: ReadableState): void {
     while (!state.ended && !state.reading) {
       const before = state.length;
-      if (before >= state.highWaterMark && !(before === 0 && state.flowing)) break;
+      if (before >= state.highWaterMark && !(before === 0 && (state.flowing || state.needReadable))) break;
       state.#stream.read(0);
       if (state.length === before) break;
     }
