@@ -128,11 +128,9 @@ class ReadableIterator implements AsyncIterableIterator<unknown> {
     if (this.#isOver) return;
     this.#isOver = true;
     if (this.#unlisten === null) return;
-    const stream = this.stream as Readable & { allowHalfOpen?: boolean; writable?: boolean };
+    const { stream } = this;
     const isAbandoned = !this.#hasEnded && !hasFailed;
-    // A half-open duplex that has been read to its end may still be written to.
-    const isStillWritten = this.#hasEnded && !hasFailed && stream.allowHalfOpen === true && stream.writable === true;
-    const mayDestroy = isAbandoned || (stream._readableState?.autoDestroy && !isStillWritten);
+    const mayDestroy = isAbandoned || stream._readableState?.autoDestroy;
     if (mayDestroy && (hasFailed || this.#destroysOnReturn)) destroyStream(stream, null);
     else this.#unlisten();
   }

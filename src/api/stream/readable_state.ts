@@ -347,7 +347,7 @@ export class ReadableState {
   static #fill(state: ReadableState): void {
     while (!state.ended && !state.reading) {
       const before = state.length;
-      if (before >= state.highWaterMark && !(before === 0 && (state.flowing || state.needReadable))) break;
+      if (before >= state.highWaterMark && !(before === 0 && state.flowing)) break;
       state.#stream.read(0);
       if (state.length === before) break;
     }
@@ -438,7 +438,9 @@ export class ReadableState {
   }
 
   afterConstruct(): void {
-    if (this.needReadable) this.#scheduleFill();
+    if (!this.needReadable) return;
+    if (this.highWaterMark === 0) nextTick(readNothing, this.#stream);
+    else this.#scheduleFill();
   }
 
   revive(): void {

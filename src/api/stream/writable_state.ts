@@ -278,17 +278,16 @@ export class WritableState {
       this.corked = 1;
       this.#stream.uncork();
     }
-    if (error === null && !this.ending && !this.errored && !this.destroyed) {
+    if (error === null && !this.ending && !this.errored) {
       this.ending = true;
       this.#finishIfDone();
       this.ended = true;
-    } else if (error === null && callback !== undefined) {
-      if (this.finished) error = alreadyFinished('end');
-      else if (this.destroyed) error = streamDestroyed('end');
     }
     if (callback === undefined) return;
+    if (this.finished) error ??= alreadyFinished('end');
+    else if (this.destroyed) error ??= streamDestroyed('end');
     error ??= this.errored;
-    if (error || this.finished) {
+    if (error) {
       nextTick(callback, error);
     } else {
       this.#endCallbacks ??= [];
