@@ -118,7 +118,7 @@ function watch(stream: AnyStream, options: FinishedOptions, report: Report): () 
   }
   function onClose(): void {
     const isReallyReadable = canRead && typeof stream.pause === 'function' && typeof stream.resume === 'function';
-    const lostInput = awaitsEnd && !hasEnded && isReallyReadable && !hasFinishedReading(stream);
+    const lostInput = awaitsEnd && !hasEnded && isReallyReadable && !hasFinishedReading(stream, true);
     const lostOutput = awaitsFinish && !hasFinished && !hasFinishedWriting(stream);
     const error = errorOf(stream) ?? (lostInput || lostOutput ? prematureClose() : undefined);
     if (error) report(error);

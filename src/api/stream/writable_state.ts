@@ -285,7 +285,7 @@ export class WritableState {
     }
     if (callback === undefined) return;
     if (this.finished) error ??= alreadyFinished('end');
-    else if (this.destroyed) error ??= streamDestroyed('end');
+    else if (this.destroyed) error ??= this.errored ?? streamDestroyed('end');
     error ??= this.errored;
     if (error) {
       nextTick(callback, error);
