@@ -2,11 +2,12 @@
 import { parseFileMode, validateInteger } from '../../engine/validate.ts';
 import { warnDeprecated } from '../../engine/warnings.ts';
 import { follow, noFollow, type Path, toDescriptor, toModeBits, toPath, toUnixTimestamp } from './arguments.ts';
+import { access as checkAccess } from './file_binding.js';
 import { call, type Job, settled } from './job.ts';
 import * as native from './tree_binding.js';
 
 export function access(path: unknown, mode?: unknown): Job<void> {
-  return call(native.access, toPath(path), toModeBits(mode));
+  return call(checkAccess, toPath(path), toModeBits(mode));
 }
 
 /** Never fails: a bad argument names no file. */

@@ -88,6 +88,20 @@ Result<void> queue_read(Realm& realm, Callback callback, int fd, HeldMutableByte
   return run_on_pool(realm, Lane::kFile, std::move(callback), std::move(read_rest));
 }
 
+Result<void> queue_read_file(Realm& realm, Callback callback, FileRef file, int flags, Form form, StopFlag stop) {
+  Fd fifo;
+  if (const Path* path = std::get_if<Path>(&file); path != nullptr && flags == O_RDONLY) {
+    if (std::optional<Bytes> bytes = realm.state<Cache>().read_file(*path, fifo)) {
+      complete_later(realm.loop(), std::move(callback), Result<Contents>({std::move(*bytes), form}));
+      return {};
+    }
+  }
+  auto read = [file = std::move(file), flags, form, stop = std::move(stop), fifo = std::move(fifo)] {
+    return fifo ? read_opened_fifo(fifo.get(), form, stop) : read_file(file, flags, form, stop);
+  };
+  return run_on_pool(realm, Lane::kFile, std::move(callback), std::move(read));
+}
+
 // As expose_blocking, but with a `queue` of one's own.
 template <auto Queue, auto Blocking, Name Js, Name... Params>
 constexpr Binding expose_queued{.name = Js.text,
@@ -103,7 +117,8 @@ constexpr std::array kBindings{
     expose_eager<&PageCache::stat_descriptor, stat_descriptor, "fstat", "fd">,
     expose_eager<&PageCache::open_file, open_file, "open", "path", "flags", "mode">,
     expose_eager<&PageCache::close_file, close_file, "close", "fd">,
-    expose_eager<&PageCache::read_file, read_file, "readFile", "path", "flags", "form", "stop">,
+    expose_eager<&PageCache::check_access, check_access, "access", "path", "mode">,
+    expose_queued<queue_read_file, read_file, "readFile", "path", "flags", "form", "stop">,
     expose_queued<queue_read, read_range, "read", "fd", "buffer", "offset", "length", "position">,
     expose_blocking<Lane::kFile, read_scattered, "readv", "fd", "buffers", "position">,
     expose_blocking<Lane::kFile, write_range, "write", "fd", "buffer", "offset", "length", "position">,

@@ -10,6 +10,7 @@ type StopFlag = Uint8Array | undefined;
 export function statusSlots(): ArrayBuffer;
 export const stat: Blocking<[path: Path, follow: number, ifMissing: number], true | undefined>;
 export const fstat: Blocking<[fd: number], true>;
+export const access: Blocking<[path: Path, mode: number], void>;
 export const open: Blocking<[path: Path, flags: number, mode: number], number>;
 export const close: Blocking<[fd: number], void>;
 export const readFile: Blocking<

@@ -56,9 +56,15 @@ Result<Names> read_link(const Path& path, Form form) {
 }
 
 Result<void> copy_file(const Path& from, const Path& to, int mode) {
-  uv_fs_t request;
-  const int status = uv_fs_copyfile(nullptr, &request, from.c_str(), to.c_str(), mode, nullptr);
-  uv_fs_req_cleanup(&request);
+  auto copy = [&](int flags) {
+    uv_fs_t request;
+    const int status = uv_fs_copyfile(nullptr, &request, from.c_str(), to.c_str(), flags, nullptr);
+    uv_fs_req_cleanup(&request);
+    return status;
+  };
+  // Without EXCL libuv truncates even a new file, and ext4 writes a truncated file out when it is closed.
+  int status = copy(mode | UV_FS_COPYFILE_EXCL);
+  if (status == UV_EEXIST) status = copy(mode);
   if (status < 0) return fail_system(status, {.syscall = "copyfile", .path = from.text, .dest = to.text});
   return {};
 }

@@ -1,6 +1,7 @@
 #include "api/fs/page_cache.h"
 
 #include <linux/openat2.h>
+#include <poll.h>
 #include <sys/syscall.h>
 #include <sys/uio.h>
 
@@ -15,13 +16,15 @@ constexpr uint64_t kResolveCached = 0x20;
 // Asks for an id that is never reused. Kernels before 6.8 give the ordinary one.
 constexpr unsigned kUniqueMountId = 0x4000;
 
-Fd open_cached(const Path& path, int flags) {
-  const open_how how{.flags = static_cast<uint64_t>(flags | O_CLOEXEC), .mode = 0, .resolve = kResolveCached};
+Fd open_cached(const Path& path, int flags, uint64_t resolve = 0) {
+  const open_how how{.flags = static_cast<uint64_t>(flags | O_CLOEXEC), .mode = 0, .resolve = kResolveCached | resolve};
   return Fd(static_cast<int>(::syscall(SYS_openat2, AT_FDCWD, path.c_str(), &how, sizeof how)));
 }
 
 // O_NONBLOCK and O_NOCTTY matter only if the file was swapped since it was examined, or has a lease.
-Fd open_examined(const Path& path) { return open_cached(path, O_RDONLY | O_NONBLOCK | O_NOCTTY); }
+Fd open_examined(const Path& path, uint64_t resolve = 0) {
+  return open_cached(path, O_RDONLY | O_NONBLOCK | O_NOCTTY, resolve);
+}
 
 bool stat_without_sync(int fd, unsigned fields, FileStatus& status) {
   return ::statx(fd, "", AT_EMPTY_PATH | AT_STATX_DONT_SYNC, fields, &status) == 0;
@@ -30,6 +33,16 @@ bool stat_without_sync(int fd, unsigned fields, FileStatus& status) {
 ssize_t read_now(int fd, Storage storage, MutableByteView into, Position position) {
   const iovec piece{into.data(), into.size()};
   return ::preadv2(fd, &piece, 1, position.offset, storage == Storage::kDisk ? RWF_NOWAIT : 0);
+}
+
+// Gives nothing unless the file is all in memory and has exactly this size.
+std::optional<Bytes> read_exactly(Fd file, Storage storage, size_t size, Fd& fifo) {
+  Result<Bytes> bytes = Bytes::allocate(size + 1);  // the spare byte shows a file that has grown
+  if (!file || !bytes) return std::nullopt;
+  const ssize_t count = read_now(file.get(), storage, bytes->view(), {0});
+  if (count < 0 && errno == ESPIPE) fifo = std::move(file);
+  if (std::cmp_not_equal(count, size) || !bytes->resize(size)) return std::nullopt;
+  return std::move(*bytes);
 }
 
 // fstatfs would be shorter, but it asks the server.
@@ -60,7 +73,7 @@ Storage storage_of_mount(std::string_view mount_table, uint64_t mount_id) {
 }
 
 // RESOLVE_CACHED came in Linux 5.12, after the last kernel whose RWF_NOWAIT could report a false end of file.
-PageCache::PageCache() : available_(open_cached({"/"}, O_PATH) || errno == EAGAIN) {}
+PageCache::PageCache() : available_(open_cached({"/"}, O_PATH) || errno == EAGAIN), root_(look_up({"/"})) {}
 
 PageCache::Found PageCache::examine(int fd) {
   Found found{};
@@ -77,18 +90,32 @@ PageCache::Found PageCache::look_up(const Path& path) {
   return name ? examine(name.get()) : Found{};
 }
 
-PageCache::Maybe<Contents> PageCache::read_file(const FileRef& file, int flags, Form form, const StopFlag& /*stop*/) {
-  const Path* path = std::get_if<Path>(&file);
-  if (path == nullptr || flags != O_RDONLY) return std::nullopt;
-  const Found found = look_up(*path);
+std::optional<Bytes> PageCache::read_file(const Path& path, Fd& fifo) {
+  const size_t hash = std::hash<std::string>()(path.text);
+  Remembered& remembered = remembered_[hash % remembered_.size()];
+  if (remembered.path_hash == hash) {
+    auto bytes = read_exactly(open_examined(path, RESOLVE_NO_XDEV), root_.storage, remembered.size, fifo);
+    if (bytes) return bytes;
+    remembered = {};
+    if (fifo) return std::nullopt;
+  }
+  const Found found = look_up(path);
   const size_t size = found.status.stx_size;
   if (!found.is_local_file() || size > kLargestRead) return std::nullopt;
-  const Fd opened = open_examined(*path);
-  Result<Bytes> bytes = Bytes::allocate(size + 1);  // the spare byte shows a file that has grown
-  if (!opened || !bytes) return std::nullopt;
-  const ssize_t count = read_now(opened.get(), found.storage, bytes->view(), {0});
-  if (std::cmp_not_equal(count, size) || !bytes->resize(size)) return std::nullopt;
-  return Contents{std::move(*bytes), form};
+  // A read that stops at the end of a block may have stopped where the cache does, so only a fresh size can judge it.
+  constexpr size_t kSmallestBlock = 512;
+  if (size % kSmallestBlock != 0 && path.text.starts_with('/') && found.status.stx_mnt_id == root_.status.stx_mnt_id) {
+    remembered = {.path_hash = hash, .size = size};
+  }
+  return read_exactly(open_examined(path), found.storage, size, fifo);
+}
+
+PageCache::Maybe<void> PageCache::check_access(const Path& path, int mode) {
+  if (!available_ || mode != F_OK) return std::nullopt;
+  const Fd name = open_cached(path, O_PATH);
+  if (!name && errno == ENOENT) return fail_errno({.syscall = "access", .path = path.text});
+  if (!name || examine(name.get()).storage == Storage::kOther) return std::nullopt;
+  return Result<void>();
 }
 
 PageCache::Maybe<int> PageCache::open_file(const Path& path, int flags, uint32_t /*mode*/) {
@@ -136,6 +163,13 @@ PageCache::Progress PageCache::read(int fd, MutableByteView into, Position posit
   }
   progress.finished = true;
   return progress;
+}
+
+Result<Contents> read_opened_fifo(int fd, Form form, const StopFlag& stop) {
+  pollfd readable{.fd = fd, .events = POLLIN, .revents = 0};
+  TRY(attempt({.syscall = "read"}, [&] { return ::poll(&readable, 1, -1); }));
+  TRY(attempt({.syscall = "read"}, [&] { return ::fcntl(fd, F_SETFL, O_RDONLY); }));
+  return read_file(fd, O_RDONLY, form, stop);
 }
 
 }  // namespace rondo::fs

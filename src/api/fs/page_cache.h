@@ -4,8 +4,12 @@
 // A name is first looked up with O_PATH and RESOLVE_CACHED, which neither reads a disk nor opens the file.
 // Only a regular file on a local file system is then opened, so that no FIFO, device, FUSE daemon or
 // server is ever touched. Reads use RWF_NOWAIT.
+//
+// The look-up costs as much as the read, so readFile skips it for a file that it has examined before.
+// RESOLVE_NO_XDEV then keeps the open on the root's file system, and O_NONBLOCK covers a file that was replaced.
 #pragma once
 
+#include <array>
 #include <unordered_map>
 
 #include "api/fs/whole_file.h"
@@ -31,7 +35,9 @@ class PageCache {
 
   PageCache();
 
-  Maybe<Contents> read_file(const FileRef& file, int flags, Form form, const StopFlag& stop);
+  // If the file has just been replaced by a FIFO, `fifo` gets it open. Closing that would cut off a writer.
+  std::optional<Bytes> read_file(const Path& path, Fd& fifo);
+  Maybe<void> check_access(const Path& path, int mode);
   Maybe<int> open_file(const Path& path, int flags, uint32_t mode);
   Maybe<void> close_file(int fd);
   Maybe<std::optional<FileStatus>> stat_path(const Path& path, Follow follow, IfMissing if_missing);
@@ -52,11 +58,21 @@ class PageCache {
     [[nodiscard]] bool is_local_file() const { return storage != Storage::kOther && S_ISREG(status.stx_mode); }
   };
 
+  struct Remembered {
+    size_t path_hash = 0;
+    size_t size = 0;
+  };
+
   Found examine(int fd);
   Found look_up(const Path& path);
 
   bool available_;
   std::unordered_map<uint64_t, Storage> mounts_;
+  Found root_;
+  std::array<Remembered, 2048> remembered_{};
 };
+
+// Reads the FIFO that PageCache::read_file opened, waiting for a writer as a blocking open would have.
+Result<Contents> read_opened_fifo(int fd, Form form, const StopFlag& stop);
 
 }  // namespace rondo::fs

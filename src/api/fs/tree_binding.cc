@@ -15,7 +15,6 @@ std::array<int, 3> open_flags() { return {O_DIRECTORY, O_NOFOLLOW, O_DIRECT}; }
 
 constexpr std::array kBindings{
     expose<open_flags, "openFlags">,
-    on_file_lane<fs::check_access, "access", "path", "mode">,
     on_file_lane<fs::path_exists, "exists", "path">,
     on_file_lane<fs::stat_file_system, "statfs", "path">,
     on_file_lane<fs::change_mode, "chmod", "path", "mode">,

@@ -17,7 +17,6 @@ export interface CopyOptions {
 }
 
 export function openFlags(): [directory: number, noFollow: number, direct: number];
-export const access: Blocking<[path: Path, mode: number], void>;
 export const exists: Blocking<[path: Path], boolean>;
 export const statfs: Blocking<[path: Path], ArrayBuffer>;
 export const chmod: Blocking<[file: Path | number, mode: number], void>;

@@ -1,0 +1,117 @@
+const assert = require('node:assert');
+const fs = require('node:fs');
+const { promisify } = require('node:util');
+const { test, scratchDir, seededRandom } = require('../../../tests/harness.cjs');
+
+const forms = [
+  async (name, ...args) => fs[`${name}Sync`](...args),
+  (name, ...args) => promisify(fs[name])(...args),
+  (name, ...args) => fs.promises[name](...args),
+];
+
+function randomBytes(size, random) {
+  return Buffer.from(Uint8Array.from({ length: size }, () => random() * 256));
+}
+
+test('each form reads back what it wrote, on both sides of the page-cache limit', async () => {
+  const file = `${scratchDir()}/é f`;
+  const random = seededRandom(1);
+  for (const size of [0, 1, 4096, 2 ** 18, 2 ** 18 + 1]) {
+    const data = randomBytes(size, random);
+    for (const run of forms) {
+      await run('writeFile', file, data);
+      await run('appendFile', file, 'ff', 'hex');
+      assert.ok(Buffer.concat([data, Buffer.of(255)]).equals(await run('readFile', file)));
+      assert.strictEqual((await run('stat', file, { bigint: true })).size, BigInt(size + 1));
+    }
+  }
+});
+
+test('each form gives the same system error', async () => {
+  const dir = scratchDir();
+  for (const run of forms) {
+    const [path, dest] = [`${dir}/missing`, `${dir}/other`];
+    await assert.rejects(run('rename', path, dest), { code: 'ENOENT', errno: -2, syscall: 'rename', path, dest });
+    await assert.rejects(run('stat', path), { code: 'ENOENT', syscall: 'stat', path });
+    await assert.rejects(run('readFile', dir), { code: 'EISDIR', syscall: 'read' });
+    await assert.rejects(run('rm', dir), { code: 'ERR_FS_EISDIR', name: 'SystemError', path: dir });
+    await assert.rejects(run('open', 'a\0b'), { code: 'ERR_INVALID_ARG_VALUE' });
+  }
+});
+
+test('a cached read still answers after the immediates of its turn', async () => {
+  const order = [];
+  const reading = fs.promises.readFile(__filename).then(() => order.push('read'));
+  setImmediate(() => order.push('immediate'));
+  await reading;
+  assert.deepStrictEqual(order, ['immediate', 'read']);
+});
+
+test('a file that became a FIFO since its last read waits for a writer', async () => {
+  const file = `${scratchDir({ f: 'plain' })}/f`;
+  assert.strictEqual(await fs.promises.readFile(file, 'utf8'), 'plain');
+  fs.unlinkSync(file);
+  require('node:child_process').execFileSync('mkfifo', [file]);
+  const reading = fs.promises.readFile(file, 'utf8');
+  await new Promise(setImmediate);
+  fs.writeFileSync(file, 'piped');
+  assert.strictEqual(await reading, 'piped');
+});
+
+test('stats requested together do not mix', async () => {
+  const dir = scratchDir({ a: 'x', b: 'xx', c: 'xxx' });
+  const all = await Promise.all(['a', 'b', 'c'].map((name) => fs.promises.stat(`${dir}/${name}`)));
+  assert.deepStrictEqual(
+    all.map(({ size }) => size),
+    [1, 2, 3],
+  );
+});
+
+test('a Date survives utimes to the millisecond', () => {
+  const file = `${scratchDir({ f: '' })}/f`;
+  const random = seededRandom(2);
+  for (let i = 0; i < 200; i++) {
+    const date = new Date(Math.floor(random() * 2e12));
+    fs.utimesSync(file, date, date);
+    assert.strictEqual(fs.statSync(file).mtime.getTime(), date.getTime());
+  }
+});
+
+test('an abort ends the read of an endless file', async () => {
+  const controller = new AbortController();
+  const reading = fs.promises.readFile('/dev/zero', { signal: controller.signal });
+  setImmediate(() => controller.abort('enough'));
+  await assert.rejects(reading, { name: 'AbortError', cause: 'enough' });
+});
+
+test('readFile fills a buffer that it is given', () => {
+  const file = `${scratchDir({ f: 'hello' })}/f`;
+  const buffer = Buffer.alloc(8);
+  assert.strictEqual(fs.readFileSync(file, { buffer }).length, 5);
+  assert.strictEqual(buffer.toString('latin1', 0, 5), 'hello');
+  assert.throws(() => fs.readFileSync(file, { buffer: Buffer.alloc(2) }), { code: 'ERR_INVALID_ARG_VALUE' });
+});
+
+test('writev takes more buffers than one system call does', async () => {
+  const file = `${scratchDir()}/f`;
+  const buffers = Array.from({ length: 3000 }, (_, i) => Buffer.from(`${i},`));
+  await using handle = await fs.promises.open(file, 'w');
+  await handle.writev(buffers);
+  assert.strictEqual(fs.readFileSync(file, 'utf8'), buffers.join(''));
+});
+
+test('closing a handle waits for its operations, and then refuses more', async () => {
+  const file = `${scratchDir()}/f`;
+  const handle = await fs.promises.open(file, 'w');
+  await Promise.all([handle.writeFile('kept'), handle.close()]);
+  assert.strictEqual(fs.readFileSync(file, 'utf8'), 'kept');
+  await assert.rejects(handle.stat(), { code: 'EBADF', syscall: 'fstat' });
+});
+
+test('a Blob of a file is unreadable once the file changes', async () => {
+  const file = `${scratchDir({ f: 'hello' })}/f`;
+  const blob = await fs.openAsBlob(file);
+  assert.strictEqual(await blob.slice(1, 3).text(), 'el');
+  fs.appendFileSync(file, '!');
+  await assert.rejects(blob.text(), { name: 'NotReadableError' });
+});

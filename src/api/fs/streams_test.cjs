@@ -1,0 +1,64 @@
+const assert = require('node:assert');
+const { once } = require('node:events');
+const fs = require('node:fs');
+const { pipeline } = require('node:stream/promises');
+const { test, scratchDir, seededRandom } = require('../../../tests/harness.cjs');
+
+const text = Array.from({ length: 2000 }, (_, i) => `línea ${i} €`).join('\n');
+
+test('any range of a file copies exactly, in chunks of any size', async () => {
+  const dir = scratchDir({ from: text });
+  const random = seededRandom(3);
+  for (let i = 0; i < 10; i++) {
+    const [start, length, highWaterMark] = [20_000, 20_000, 5000].map((limit) => 1 + Math.floor(random() * limit));
+    const range = { start, end: start + length, highWaterMark };
+    await pipeline(fs.createReadStream(`${dir}/from`, range), fs.createWriteStream(`${dir}/to`));
+    assert.ok(fs.readFileSync(`${dir}/to`).equals(Buffer.from(text).subarray(start, start + length + 1)));
+  }
+});
+
+test('a write stream loses nothing to partial writes', async () => {
+  const file = `${scratchDir()}/f`;
+  const random = seededRandom(4);
+  const write = (fd, buffer, offset, length, at, done) =>
+    fs.write(fd, buffer, offset, Math.ceil(random() * length), at, done);
+  const writev = (fd, buffers, at, done) =>
+    write(fd, buffers[0], 0, buffers[0].length, at, (e, n) => done(e, n, buffers));
+  const stream = fs.createWriteStream(file, { start: 0, fs: { ...fs, write, writev } });
+  const words = ['one ', 'two ', 'three'];
+  for (const word of words) stream.write(word);
+  await once(stream.end(), 'close');
+  assert.strictEqual(fs.readFileSync(file, 'utf8'), words.join(''));
+});
+
+test('streams call the public functions, as patched', async () => {
+  const { open } = fs;
+  fs.open = (_path, ...rest) => open(__filename, ...rest);
+  try {
+    const chunks = await fs.createReadStream('/no/such/file', 'utf8').toArray();
+    assert.strictEqual(chunks.join(''), fs.readFileSync(__filename, 'utf8'));
+  } finally {
+    fs.open = open;
+  }
+});
+
+test('closing a handle lets its write stream finish', async () => {
+  const file = `${scratchDir()}/f`;
+  const handle = await fs.promises.open(file, 'w');
+  const stream = handle.createWriteStream();
+  stream.write('one ');
+  stream.write('two');
+  await handle.close();
+  assert.strictEqual(fs.readFileSync(file, 'utf8'), 'one two');
+});
+
+test('Utf8Stream writes everything, sync or not', async () => {
+  for (const sync of [false, true]) {
+    const dest = `${scratchDir()}/logs/f`;
+    const stream = new fs.Utf8Stream({ dest, sync, mkdir: true, minLength: 100 });
+    for (const line of text.split(/(?<=\n)/)) stream.write(line);
+    stream.end();
+    await once(stream, 'close');
+    assert.strictEqual(fs.readFileSync(dest, 'utf8'), text);
+  }
+});

@@ -1,0 +1,74 @@
+const assert = require('node:assert');
+const fs = require('node:fs');
+const { test, scratchDir } = require('../../../tests/harness.cjs');
+
+const sample = { 'src/a.js': 'a', 'src/lib/b.js': 'b', 'src/lib/c.txt': 'c', 'src/.hidden/d.js': 'd' };
+const list = (dir) => fs.readdirSync(dir, { recursive: true }).sort();
+
+test('mkdir gives the first directory that it made', () => {
+  const dir = scratchDir({ file: '' });
+  assert.strictEqual(fs.mkdirSync(`${dir}/a/b/c`, { recursive: true }), `${dir}/a`);
+  assert.strictEqual(fs.mkdirSync(`${dir}/a/b`, { recursive: true }), undefined);
+  assert.throws(() => fs.mkdirSync(`${dir}/file/a/b`, { recursive: true }), { code: 'ENOTDIR' });
+});
+
+test('rm removes a link and not what it leads to', async () => {
+  const dir = scratchDir({ 'kept/file': 'x', 'doomed/deep/file': 'x' });
+  fs.symlinkSync('../kept', `${dir}/doomed/link`);
+  await fs.promises.rm(`${dir}/doomed`, { recursive: true });
+  assert.deepStrictEqual(list(dir), ['kept', 'kept/file']);
+});
+
+test('readdir and opendir agree, and keep names that are not UTF-8', async () => {
+  const dir = scratchDir(sample);
+  const paths = (entries) => entries.map((entry) => `${entry.parentPath}/${entry.name}`).sort();
+  const opened = await Array.fromAsync(await fs.promises.opendir(dir, { recursive: true, bufferSize: 1 }));
+  assert.deepStrictEqual(
+    paths(opened),
+    list(dir).map((path) => `${dir}/${path}`),
+  );
+  assert.deepStrictEqual(paths(fs.readdirSync(dir, { recursive: true, withFileTypes: true })), paths(opened));
+  fs.writeFileSync(Buffer.concat([Buffer.from(`${dir}/`), Buffer.of(0xff)]), '');
+  assert.deepStrictEqual(fs.readdirSync(dir, 'hex').sort(), ['737263', 'ff']);
+});
+
+test('cp copies the same with and without a filter', async () => {
+  const dir = scratchDir(sample);
+  fs.chmodSync(`${dir}/src/lib`, 0o750);
+  fs.cpSync(`${dir}/src`, `${dir}/one/deep`, { recursive: true });
+  await fs.promises.cp(`${dir}/src`, `${dir}/two`, { recursive: true, filter: async () => true });
+  assert.deepStrictEqual(list(`${dir}/one/deep`), list(`${dir}/src`));
+  assert.deepStrictEqual(list(`${dir}/two`), list(`${dir}/src`));
+  assert.strictEqual(fs.statSync(`${dir}/two/lib`).mode & 0o777, 0o750);
+});
+
+test('cp refuses to copy a directory into itself, even through a link', async () => {
+  const dir = scratchDir(sample);
+  fs.symlinkSync('src', `${dir}/link`);
+  await assert.rejects(fs.promises.cp(`${dir}/src`, `${dir}/link/x`, { recursive: true }), {
+    code: 'ERR_FS_CP_EINVAL',
+  });
+});
+
+test('realpath follows links, and names the part that is missing', () => {
+  const dir = scratchDir(sample);
+  fs.symlinkSync('src/lib/..', `${dir}/link`);
+  assert.strictEqual(fs.realpathSync(`${dir}/link/a.js`), `${dir}/src/a.js`);
+  assert.throws(() => fs.realpathSync(`${dir}/link/no/a.js`), { syscall: 'lstat', path: `${dir}/src/no` });
+});
+
+test('glob finds the same in each form, and ends on a cycle of links', async () => {
+  const cwd = scratchDir(sample);
+  fs.symlinkSync('..', `${cwd}/src/lib/up`);
+  for (const [pattern, options, expected] of [
+    ['**/*.js', {}, ['src/a.js', 'src/lib/b.js']],
+    ['src/{lib,.hidden}/[b-d].js', {}, ['src/.hidden/d.js', 'src/lib/b.js']],
+    ['src/**/', {}, ['src', 'src/lib']],
+    ['**/*.js', { exclude: ['src/lib'] }, ['src/a.js']],
+    ['**/*.txt', { followSymlinks: true }, ['src/lib/c.txt']],
+    [`${cwd}/src/*.js`, {}, [`${cwd}/src/a.js`]],
+  ]) {
+    assert.deepStrictEqual(fs.globSync(pattern, { cwd, ...options }).sort(), expected);
+    assert.deepStrictEqual((await Array.fromAsync(fs.promises.glob(pattern, { cwd, ...options }))).sort(), expected);
+  }
+});
