@@ -40,8 +40,7 @@ Result<void> open_stack_with(Realm& realm, v8::Local<v8::Object> error, const st
 
 }  // namespace
 
-Result<v8::Local<v8::String>> read_source(Realm& realm, const std::string& path) {
-  Bytes file = TRY(read_whole_file(path));
+Result<v8::Local<v8::String>> source_text(Realm& realm, Bytes file) {
   const std::string_view text = without_byte_order_mark(as_text(file.view()));
   if (text.size() < kMinExternalBytes || text.size() > v8::String::kMaxLength ||
       !simdutf::validate_ascii(text.data(), text.size())) {

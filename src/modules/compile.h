@@ -15,7 +15,7 @@ struct Script : DataBox {
 };
 
 // Without its byte order mark.
-Result<v8::Local<v8::String>> read_source(Realm& realm, const std::string& path);
+Result<v8::Local<v8::String>> source_text(Realm& realm, Bytes file);
 
 // A function of (exports, require, module, __filename, __dirname).
 Result<v8::Local<v8::Function>> compile_commonjs(Realm& realm, v8::Local<v8::String> source,

@@ -1,6 +1,9 @@
 #include "modules/directory_cache.h"
 
+#include <fcntl.h>
+#include <linux/openat2.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 
 #include <array>
 #include <climits>
@@ -32,9 +35,43 @@ std::string follow_link(const std::string& path) {
 
 }  // namespace
 
-Entry DirectoryCache::probe(std::string path, Symlinks symlinks) {
+// The first read of a newly installed file would otherwise cost a write to the file system's journal. Only a file's
+// owner may ask for that.
+Fd DirectoryCache::open_quietly(const std::string& path, uint64_t resolve_flags) {
+  auto open_with = [&](int extra_flags) {
+    const int flags = O_RDONLY | O_CLOEXEC | O_NONBLOCK | extra_flags;
+    const open_how how{.flags = static_cast<uint64_t>(flags), .resolve = resolve_flags};
+    return retry_interrupted([&] {
+      if (resolve_flags == 0) return ::open(path.c_str(), flags);
+      return static_cast<int>(::syscall(SYS_openat2, AT_FDCWD, path.c_str(), &how, sizeof how));
+    });
+  };
+  if (may_skip_access_time_) {
+    if (const int fd = open_with(O_NOATIME); fd >= 0 || errno != EPERM) return Fd(fd);
+    may_skip_access_time_ = false;
+  }
+  return Fd(open_with(0));
+}
+
+std::optional<Entry::Kind> DirectoryCache::probe_by_reading(const std::string& path, std::optional<Bytes>& contents) {
+  const bool is_script = path.ends_with(".js") || path.ends_with(".mjs") || path.ends_with(".cjs");
+  const size_t hash = PathHash{}(path);
+  if (!is_script || path.contains('\0') || read_before_.contains(hash)) return std::nullopt;
+  const Fd file = open_quietly(path, RESOLVE_NO_SYMLINKS);
+  if (!file) return errno == ENOENT ? std::optional(Entry::Kind::kMissing) : std::nullopt;
+  struct stat status{};
+  if (::fstat(file.get(), &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
+  if (Result<Bytes> bytes = read_whole_file(file, status)) contents = std::move(*bytes);
+  read_before_.insert(hash);
+  return Entry::Kind::kFile;
+}
+
+Entry DirectoryCache::probe(std::string path, Probing probing) {
+  if (probing.contents != nullptr) {
+    if (const auto kind = probe_by_reading(path, *probing.contents)) return {.kind = *kind, .path = std::move(path)};
+  }
   const Status status = status_of(path);
-  if (status.kind == Entry::Kind::kFile && symlinks == Symlinks::kFollow) {
+  if (status.kind == Entry::Kind::kFile && probing.symlinks == Symlinks::kFollow) {
     if (status.is_link) {
       path = follow_link(path);
     } else if (const std::string* parent = real_directory(parent_of(path));
@@ -58,14 +95,15 @@ const std::string* DirectoryCache::real_directory(std::string_view path) {
 Result<const Package*> DirectoryCache::package_in(std::string_view directory) {
   if (const auto known = packages_.find(directory); known != packages_.end()) return &known->second;
   const std::string path = join(directory, "package.json");
-  const Result<Bytes> text = read_whole_file(path);
-  if (!text) {
-    // Running out of descriptors must not pass for an absent file: the package would resolve differently.
-    const std::string& code = text.error()->code;
-    if (code == "EMFILE" || code == "ENFILE" || code == "EIO") return Failure(text.error().clone());
-    return nullptr;
-  }
-  std::optional<Package> package = parse_package_json(as_text(text->view()));
+  if (path.contains('\0')) return nullptr;
+  const Fd file = open_quietly(path, 0);
+  // Running out of descriptors must not pass for an absent file: the package would resolve differently.
+  if (!file && (errno == EMFILE || errno == ENFILE || errno == EIO))
+    return fail_errno({.syscall = "open", .path = path});
+  struct stat status{};
+  if (!file || ::fstat(file.get(), &status) != 0 || !S_ISREG(status.st_mode)) return nullptr;
+  const Bytes text = TRY(read_whole_file(file, status));
+  std::optional<Package> package = parse_package_json(as_text(text.view()));
   if (!package) {
     return fail(ErrorClass::kError, "ERR_INVALID_PACKAGE_CONFIG", concat("Invalid package config ", path, "."));
   }

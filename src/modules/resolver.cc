@@ -80,19 +80,19 @@ Result<std::optional<std::string>> Resolver::find_required_in_scope(const Query&
   return required_export(*scope, concat(".", rest), query);
 }
 
-std::optional<std::string> Resolver::with_extension(std::string_view base, Names extensions, Symlinks symlinks) {
+std::optional<std::string> Resolver::with_extension(std::string_view base, Names extensions, Probing probing) {
   while (const auto extension = extensions.next()) {
-    if (Entry entry = cache_.probe(concat(base, *extension), symlinks); entry.is_file()) return std::move(entry.path);
+    if (Entry entry = cache_.probe(concat(base, *extension), probing); entry.is_file()) return std::move(entry.path);
   }
   return std::nullopt;
 }
 
 Result<std::optional<std::string>> Resolver::required_path(const std::string& path, const Query& query,
                                                            Names extensions) {
-  Entry entry = cache_.probe(path, query.symlinks);
+  Entry entry = cache_.probe(path, query.probing);
   if (!names_directory(query.specifier)) {
     if (entry.is_file()) return std::move(entry.path);
-    if (auto found = with_extension(path, extensions, query.symlinks)) return found;
+    if (auto found = with_extension(path, extensions, query.probing)) return found;
   }
   if (entry.kind != Entry::Kind::kDirectory) return std::nullopt;
   return required_directory(path, query, extensions);
@@ -101,14 +101,14 @@ Result<std::optional<std::string>> Resolver::required_path(const std::string& pa
 Result<std::optional<std::string>> Resolver::required_directory(const std::string& path, const Query& query,
                                                                 Names extensions) {
   auto index_of = [&](std::string_view directory) {
-    return with_extension(join(directory, "index"), extensions, query.symlinks);
+    return with_extension(join(directory, "index"), extensions, query.probing);
   };
   const Package* package = TRY(cache_.package_in(path));
   if (package == nullptr || package->main.empty()) return index_of(path);
 
   const std::string main = join(path, package->main);
-  if (Entry entry = cache_.probe(main, query.symlinks); entry.is_file()) return std::move(entry.path);
-  if (auto found = with_extension(main, extensions, query.symlinks)) return found;
+  if (Entry entry = cache_.probe(main, query.probing); entry.is_file()) return std::move(entry.path);
+  if (auto found = with_extension(main, extensions, query.probing)) return found;
   if (auto found = index_of(main)) return found;
   if (auto found = index_of(path)) {
     deprecations_.push_back(
@@ -142,7 +142,7 @@ Result<Import> Resolver::import_url(std::string_view directory, std::string_view
     return invalid_specifier(location.path, R"(must not include encoded "/" or "\" characters)", query.importer);
   }
   Entry entry = location.path.ends_with('/') ? Entry{.kind = Entry::Kind::kDirectory, .path = std::move(location.path)}
-                                             : cache_.probe(std::move(location.path), query.symlinks);
+                                             : cache_.probe(std::move(location.path), query.probing);
   return Import{.entry = std::move(entry), .suffix = std::move(location.suffix)};
 }
 
@@ -170,7 +170,7 @@ Result<std::string> Resolver::find_package(const Query& query) {
   for (std::string_view at = parent_of(query.importer);; at = parent_of(at)) {
     if (const std::string modules = join(at, "node_modules"); cache_.is_directory(modules)) {
       // Probed afresh, so that a package which has been removed does not hide one further up.
-      Entry entry = cache_.probe(join(modules, bare->name), Symlinks::kPreserve);
+      Entry entry = cache_.probe(join(modules, bare->name), {.symlinks = Symlinks::kPreserve});
       if (entry.kind == Entry::Kind::kDirectory) return std::move(entry.path);
     }
     if (at == "/") return package_not_found(bare->name, query.importer);

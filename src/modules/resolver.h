@@ -17,7 +17,7 @@ struct Query {
   std::string_view specifier;
   std::string_view importer;  // an absolute path; that of a directory ends in a slash
   Names conditions;
-  Symlinks symlinks = Symlinks::kFollow;
+  Probing probing;
   Names builtins;  // needed only for a specifier that starts with '#', which may be mapped to one
 };
 
@@ -45,7 +45,7 @@ class Resolver {
   std::vector<Deprecation> take_deprecations() { return std::exchange(deprecations_, {}); }
 
  private:
-  std::optional<std::string> with_extension(std::string_view base, Names extensions, Symlinks symlinks);
+  std::optional<std::string> with_extension(std::string_view base, Names extensions, Probing probing);
   Result<std::optional<std::string>> required_path(const std::string& path, const Query& query, Names extensions);
   Result<std::optional<std::string>> required_directory(const std::string& path, const Query& query, Names extensions);
   Result<std::string> required_export(const Package& package, std::string_view subpath, const Query& query);

@@ -15,8 +15,10 @@ using namespace std::string_view_literals;
 class ResolverTest : public testing::Test {
  protected:
   std::string require(std::string_view specifier, Symlinks symlinks = Symlinks::kFollow) {
-    const Query query{
-        .specifier = specifier, .importer = importer, .conditions = Names("require\0node"sv), .symlinks = symlinks};
+    const Query query{.specifier = specifier,
+                      .importer = importer,
+                      .conditions = Names("require\0node"sv),
+                      .probing = {.symlinks = symlinks, .contents = &contents}};
     auto found = is_relative(specifier) ? std::nullopt : resolver.find_required_in_scope(query);
     const std::string directories =
         is_relative(specifier) ? tree.path("app") : tree.path("app/node_modules") + '\0' + tree.path("node_modules");
@@ -39,6 +41,7 @@ class ResolverTest : public testing::Test {
 
   ScratchTree tree;
   Resolver resolver;
+  std::optional<Bytes> contents;
   std::string importer = tree.path("app/main.js");
 };
 
@@ -50,6 +53,16 @@ TEST_F(ResolverTest, require_prefers_a_file_then_an_extension_then_a_directory) 
   EXPECT_EQ(require("./b/x/.."), "app/b/index.js");
   EXPECT_EQ(require("./a/"), "absent");
   EXPECT_EQ(require("./a\0.js"sv), "absent");
+}
+
+TEST_F(ResolverTest, a_script_comes_with_its_contents_the_first_time) {
+  tree.write("app/a.js", "text");
+  tree.write("app/folder.js/index.json");
+  EXPECT_EQ(require("./a"), "app/a.js");
+  EXPECT_EQ(as_text(std::exchange(contents, std::nullopt).value_or(Bytes()).view()), "text");
+  EXPECT_EQ(require("./a"), "app/a.js");
+  EXPECT_EQ(require("./folder.js"), "app/folder.js/index.json");
+  EXPECT_FALSE(contents);
 }
 
 TEST_F(ResolverTest, import_guesses_nothing_and_reads_urls) {

@@ -1,10 +1,7 @@
 #include "modules/whole_file.h"
 
 #include <fcntl.h>
-#include <sys/stat.h>
 #include <uv.h>
-
-#include "base/fd.h"
 
 namespace rondo::modules {
 namespace {
@@ -22,7 +19,10 @@ Result<Bytes> read_whole_file(const std::string& path, Owner owner) {
   if (owner == Owner::kThisUser && status.st_uid != ::geteuid()) {
     return fail_system(UV_EACCES, {.syscall = "open", .path = path});
   }
+  return read_whole_file(file, status);
+}
 
+Result<Bytes> read_whole_file(const Fd& file, const struct stat& status) {
   // A pipe or a file under /proc has no size, and is read to its end.
   const size_t known_size = S_ISREG(status.st_mode) ? static_cast<size_t>(status.st_size) : 0;
   Bytes bytes;
@@ -30,7 +30,7 @@ Result<Bytes> read_whole_file(const std::string& path, Owner owner) {
   while (known_size == 0 || filled < known_size) {
     if (filled == bytes.size()) {
       const size_t wanted = known_size != 0 ? known_size : (2 * filled) + 4096;
-      if (wanted > kMaxBytes) return fail_system(UV_EFBIG, {.syscall = "read", .path = path});
+      if (wanted > kMaxBytes) return fail_system(UV_EFBIG, {.syscall = "read"});
       TRY(bytes.resize(wanted));
     }
     const ssize_t count =

@@ -1,16 +1,20 @@
-// Reads a source, a package.json or a cache entry. A regular file takes four system calls.
+// Reads a source, a package.json or a cache entry. A regular file takes one read.
 #pragma once
+
+#include <sys/stat.h>
 
 #include <cstdint>
 #include <string>
 
 #include "base/bytes.h"
+#include "base/fd.h"
 
 namespace rondo::modules {
 
 enum class Owner : uint8_t { kAnyone, kThisUser };
 
 Result<Bytes> read_whole_file(const std::string& path, Owner owner = Owner::kAnyone);
+Result<Bytes> read_whole_file(const Fd& file, const struct stat& status);
 
 inline std::string_view without_byte_order_mark(std::string_view text) {
   return text.starts_with("\xEF\xBB\xBF") ? text.substr(3) : text;

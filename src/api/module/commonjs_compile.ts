@@ -5,6 +5,7 @@ import { emitWarning } from '../../engine/warnings.ts';
 import { dirname } from '../path/posix.ts';
 import { process } from '../process/process.ts';
 import { readThroughPatchedFs } from './builtin_modules.ts';
+import { takeReadAhead } from './commonjs_load.ts';
 import {
   compileWrapper,
   declaredFormat,
@@ -33,7 +34,7 @@ export function wrap(script: string): string {
 }
 
 export function readModuleFile(filename: string): string {
-  return readThroughPatchedFs(filename) ?? readSource(filename);
+  return readThroughPatchedFs(filename) ?? takeReadAhead(filename) ?? readSource(filename);
 }
 
 function compileFunction(source: string, filename: string): CommonJsWrapper {

@@ -5,6 +5,7 @@ import { validateString } from '../../engine/validate.ts';
 import { basename, dirname } from '../path/posix.ts';
 import { process } from '../process/process.ts';
 import { isBuiltin, programUsesDiagnostics, requireBuiltin } from './builtin_modules.ts';
+import { resolveInOneStep } from './commonjs_resolve.ts';
 import { interceptors } from './interceptors.ts';
 import { type CommonJsModule, Module, type Parent, parentOf, setParent } from './module.ts';
 
@@ -16,6 +17,7 @@ const tracing = lazy(() => import('./tracing.ts'));
 const resolvedBefore = new Map<string, Map<string, string>>();
 // The exports that each unfinished module has handed to others.
 const inCycle = new Map<CommonJsModule, unknown[]>();
+let readAhead: [filename: string, source: string | undefined] | undefined;
 let mainModule: CommonJsModule | undefined;
 
 export function isMainModule(module: CommonJsModule): boolean {
@@ -38,13 +40,27 @@ export function loadRequest(request: string, parent: Parent, isMain?: boolean): 
   const cached = seen === undefined ? undefined : Module._cache[seen];
   if (cached !== undefined) return reuse(cached, parent);
 
-  const filename = Module._resolveFilename(request, parent, isMain);
+  const found = isMain ? undefined : resolveInOneStep(request, parent);
+  const filename = found?.[0] ?? Module._resolveFilename(request, parent, isMain);
   if (directory !== undefined) {
     if (known === undefined) resolvedBefore.set(directory, (known = new Map()));
     known.set(request, filename);
   }
-  if (Module._cache[filename] === undefined && isBuiltin(filename)) return requireBuiltin(filename);
-  return loadFilename(filename, parent, isMain);
+  if (found === undefined && isBuiltin(filename) && Module._cache[filename] === undefined)
+    return requireBuiltin(filename);
+  readAhead = found;
+  try {
+    return loadFilename(filename, parent, isMain);
+  } finally {
+    readAhead = undefined;
+  }
+}
+
+/** The file's text, if it was read while the request now being loaded was resolved. */
+export function takeReadAhead(filename: string): string | undefined {
+  const source = readAhead?.[0] === filename ? readAhead[1] : undefined;
+  readAhead = undefined;
+  return source;
 }
 
 function reuse(module: CommonJsModule, parent: Parent): unknown {

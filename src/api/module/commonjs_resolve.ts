@@ -7,8 +7,8 @@ import { process } from '../process/process.ts';
 import { builtinsFor, isBuiltin } from './builtin_modules.ts';
 import { workingDirectory } from './locations.ts';
 import { Module, type Parent, type ResolveOptions, requireStackOf } from './module.ts';
-import { findRequired, findRequiredInScope } from './module_resolver_binding.js';
-import { emitResolverWarnings } from './resolver_warnings.ts';
+import { findRequired } from './module_resolver_binding.js';
+import { emitResolverWarnings, PRESERVE_SYMLINKS, WILL_LOAD } from './resolver_calls.ts';
 import { settings } from './settings.ts';
 
 let globalPaths: string[] = [];
@@ -45,12 +45,33 @@ export function resolveLookupPaths(request: string, parent: Parent): string[] | 
   return paths.length > 0 ? paths : null;
 }
 
-function joinConditions(conditions: Iterable<string> | undefined): string {
-  return conditions === undefined ? settings().requireConditions : [...conditions].join('\0');
-}
-
 function absolute(path: string): string {
   return path[0] === '/' ? path : workingDirectory() + path;
+}
+
+function joinDirectories(paths: string[] | null | undefined): string {
+  let joined = '';
+  for (const path of paths ?? []) joined += `${absolute(path)}\0`;
+  return joined;
+}
+
+function search(request: string, from: string, directories: string, flags: number, conditions?: Iterable<string>) {
+  let extensions = '';
+  for (const extension in Module._extensions) extensions += `${extension}\0`;
+  const joined = conditions === undefined ? settings().requireConditions : [...conditions].join('\0');
+  try {
+    return findRequired(request, from, directories, extensions, joined, flags, builtinsFor(request));
+  } catch (error) {
+    const failure = error as { code?: string; message: string; requestPath?: string };
+    if (failure.code === 'MODULE_NOT_FOUND' && failure.message.endsWith('"main" entry')) failure.requestPath = request;
+    throw error;
+  } finally {
+    emitResolverWarnings();
+  }
+}
+
+function symlinkFlag(isMain: boolean | undefined): number {
+  return (isMain ? settings().preserveSymlinksMain : settings().preserveSymlinks) ? PRESERVE_SYMLINKS : 0;
 }
 
 export function findPath(
@@ -59,25 +80,13 @@ export function findPath(
   isMain?: boolean,
   conditions: Iterable<string> | undefined = undefined,
 ): string | false {
-  const directories = request[0] === '/' ? '' : paths?.length ? paths.map(absolute).join('\0') : undefined;
-  if (directories === undefined) return false;
+  const directories = request[0] === '/' ? '' : joinDirectories(paths);
   const key = `${request}\0${directories}`;
   const known = conditions === undefined ? Module._pathCache[key] : undefined;
   if (known) return known;
-
-  const preserve = isMain ? settings().preserveSymlinksMain : settings().preserveSymlinks;
-  const extensions = Object.keys(Module._extensions).join('\0');
-  try {
-    const found = findRequired(request, directories, extensions, joinConditions(conditions), preserve);
-    if (found !== undefined && conditions === undefined) Module._pathCache[key] = found;
-    return found ?? false;
-  } catch (error) {
-    const failure = error as { code?: string; message: string; requestPath?: string };
-    if (failure.code === 'MODULE_NOT_FOUND' && failure.message.endsWith('"main" entry')) failure.requestPath = request;
-    throw error;
-  } finally {
-    emitResolverWarnings();
-  }
+  const found = search(request, '', directories, symlinkFlag(isMain), conditions)?.[0];
+  if (found !== undefined && conditions === undefined) Module._pathCache[key] = found;
+  return found ?? false;
 }
 
 function searchPaths(request: string, parent: Parent, given: unknown): string[] | null {
@@ -89,28 +98,31 @@ function searchPaths(request: string, parent: Parent, given: unknown): string[] 
   return [...new Set(given.flatMap(lookIn))];
 }
 
-/** "#name", or the name of the package that the parent is in. */
-function findInScope(request: string, parent: Parent, conditions: Iterable<string> | undefined): string | undefined {
-  const isRootless = parent?.id === '<repl>' || parent?.id === 'internal/preload';
-  const from = parent?.filename || (isRootless ? workingDirectory() : undefined);
-  if (from === undefined || request[0] === '/' || isRelative(request)) return undefined;
-  const { preserveSymlinks } = settings();
-  const found = findRequiredInScope(
-    request,
-    absolute(from),
-    joinConditions(conditions),
-    preserveSymlinks,
-    builtinsFor(request),
-  );
-  if (found !== undefined) emitResolverWarnings();
-  return found;
+/** Where "#name" and a package's own name are looked up from, or '' if the request can be neither. */
+function scopeFor(request: string, parent: Parent): string {
+  if (request[0] === '/' || isRelative(request)) return '';
+  if (parent?.filename) return absolute(parent.filename);
+  return parent?.id === '<repl>' || parent?.id === 'internal/preload' ? workingDirectory() : '';
+}
+
+/** All the steps in one call, which may bring the source too. Undefined if one has been patched, or finds nothing. */
+export function resolveInOneStep(request: string, parent: Parent): ReturnType<typeof findRequired> {
+  const isPristine =
+    Module._resolveFilename === resolveFilename &&
+    Module._resolveLookupPaths === resolveLookupPaths &&
+    Module._findPath === findPath;
+  if (!isPristine || isBuiltin(request)) return undefined;
+  const directories = request[0] === '/' ? '' : joinDirectories(resolveLookupPaths(request, parent));
+  return search(request, scopeFor(request, parent), directories, symlinkFlag(false) | WILL_LOAD);
 }
 
 export function resolveFilename(request: string, parent: Parent, isMain?: boolean, options?: ResolveOptions): string {
   if (isBuiltin(request)) return request;
   const paths = searchPaths(request, parent, options?.paths);
   const conditions = options?.conditions;
-  const found = findInScope(request, parent, conditions) ?? Module._findPath(request, paths, isMain, conditions);
+  const scope = scopeFor(request, parent);
+  const inScope = scope === '' ? undefined : search(request, scope, '', symlinkFlag(false), conditions)?.[0];
+  const found = inScope ?? Module._findPath(request, paths, isMain, conditions);
   if (found) return found;
 
   const requireStack = requireStackOf(parent);

@@ -48,6 +48,7 @@ export class EsModule implements Place {
   }
 }
 
+const forLoading = Object.assign(Object.create(null), { willLoad: true });
 const modules = new Map<string, EsModule>();
 
 function keyOf(url: string, attributes: ImportAttributes | undefined): string {
@@ -106,7 +107,7 @@ export function moduleAtPlace(place: Place, attributes?: ImportAttributes, forma
 
 /** Finds, reads and compiles one module, but not what it imports. */
 export function fetchModule(specifier: string, parent: Place, attributes?: ImportAttributes): EsModule {
-  if (!interceptors.hasHooks) return moduleAtPlace(resolveByDefault(specifier, parent), attributes);
+  if (!interceptors.hasHooks) return moduleAtPlace(resolveByDefault(specifier, parent, forLoading), attributes);
   const resolved = hooked().resolveThroughHooks(specifier, parent, attributes);
   return moduleAtPlace(resolved.place, resolved.attributes, resolved.format);
 }

@@ -6,7 +6,7 @@ import { builtinNameOf, builtinsFor } from './builtin_modules.ts';
 import { isRelative } from './commonjs_resolve.ts';
 import { pathOfUrl, urlOfPath } from './locations.ts';
 import { resolveImportPath } from './module_resolver_binding.js';
-import { emitResolverWarnings } from './resolver_warnings.ts';
+import { emitResolverWarnings, PRESERVE_SYMLINKS, WILL_LOAD } from './resolver_calls.ts';
 import { settings } from './settings.ts';
 
 const urls = lazy(() => import('../url/url.ts'));
@@ -16,6 +16,8 @@ const messages = lazy(() => import('./esm_errors.ts'));
 export interface Place {
   readonly url: string;
   readonly path: string | undefined;
+  /** The file's text, if resolving it read that too. */
+  readonly source?: string;
 }
 
 export function placeAt(url: string): Place {
@@ -32,6 +34,7 @@ export interface ResolveSettings {
   /** import.meta.resolve() answers for files that do not exist. */
   mayBeMissing?: boolean;
   preserveSymlinks?: boolean;
+  willLoad?: boolean;
 }
 
 const defaults: ResolveSettings = Object.create(null);
@@ -39,9 +42,10 @@ const hasScheme = /^[\0- ]*[a-z][a-z\d+.-]*:/i;
 
 function resolveFile(reference: string, specifier: string, importer: string, options: ResolveSettings): Place {
   const { conditions = settings().importConditions, preserveSymlinks = settings().preserveSymlinks } = options;
+  const flags = (preserveSymlinks ? PRESERVE_SYMLINKS : 0) | (options.willLoad ? WILL_LOAD : 0);
   let target: ReturnType<typeof resolveImportPath>;
   try {
-    target = resolveImportPath(reference, importer, conditions, preserveSymlinks, builtinsFor(reference));
+    target = resolveImportPath(reference, importer, conditions, flags, builtinsFor(reference));
   } catch (error) {
     const failure = error as CodedError;
     if (failure.code === 'ERR_MODULE_NOT_FOUND') messages().suggestRequireTarget(failure, specifier, importer);
@@ -49,11 +53,10 @@ function resolveFile(reference: string, specifier: string, importer: string, opt
   } finally {
     emitResolverWarnings();
   }
-  if (typeof target === 'string') return target[0] === '/' ? placeOfFile(target) : { url: target, path: undefined };
-
-  const [path, suffix, kind] = target;
+  const { 0: path, 1: suffix, 2: kind, 3: source } = target;
+  if (path[0] !== '/') return { url: path, path: undefined };
   const url = suffix === '' ? urlOfPath(path) : withSuffix(urlOfPath(path), suffix);
-  if (kind === 1 || options.mayBeMissing) return { url, path };
+  if (kind === 1 || options.mayBeMissing) return { url, path, source };
   throw messages().notImportable({ url, path, isDirectory: kind === 2, specifier, importer });
 }
 

@@ -106,7 +106,7 @@ function loadFile(place: Place, path: string, format: string | null | undefined)
     throw codedError(TypeError, 'ERR_UNKNOWN_FILE_EXTENSION', `Unknown file extension "${extname(path)}" for ${path}`);
   }
   if (format === 'wasm') return { format, source: bytes().readBytes(path) };
-  const source = readSource(path);
+  const source = place.source ?? readSource(path);
   if (format !== null) return { format, source };
   if (source.startsWith('\0asm')) return { format: 'wasm', source: bytes().readBytes(path) };
   return { format: formatOfScope(path) ?? formatOfSource(place, source), source };

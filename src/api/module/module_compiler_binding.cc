@@ -4,6 +4,7 @@
 #include "modules/code_cache.h"
 #include "modules/compile.h"
 #include "modules/es_module.h"
+#include "modules/whole_file.h"
 
 namespace rondo {
 namespace {
@@ -13,7 +14,9 @@ using modules::EsModule;
 using JsString = v8::Local<v8::String>;
 using JsValue = v8::Local<v8::Value>;
 
-Result<JsString> read_source(Realm& realm, const Path& path) { return modules::read_source(realm, path.text); }
+Result<JsString> read_source(Realm& realm, const Path& path) {
+  return modules::source_text(realm, TRY(modules::read_whole_file(path.text)));
+}
 
 Result<v8::Local<v8::Object>> compile_es_module(Realm& realm, JsString source, JsString url) {
   return checked(EsModule::wrap(realm, TRY(modules::compile_es_module(realm, source, url))));

@@ -1,5 +1,6 @@
 // The resolver, for TypeScript. Lists cross as one string joined by NUL (see modules/paths.h).
 #include "engine/binding.h"
+#include "modules/compile.h"
 #include "modules/resolver.h"
 
 namespace rondo {
@@ -13,50 +14,62 @@ struct Resolution : ModuleState {
   modules::Resolver resolver;
 };
 
-Symlinks symlinks_if(bool preserve) { return preserve ? Symlinks::kPreserve : Symlinks::kFollow; }
+enum Flag : uint8_t { kPreserveSymlinks = 1, kWillLoad = 2 };
+
+// One resolution, and the source that it may have read on the way.
+struct Search {
+  Search(std::string_view specifier, std::string_view importer, std::string_view conditions, uint8_t flags,
+         std::string_view builtins)
+      : query{.specifier = specifier,
+              .importer = importer,
+              .conditions = Names(conditions),
+              .probing = {.symlinks = (flags & kPreserveSymlinks) != 0 ? Symlinks::kPreserve : Symlinks::kFollow,
+                          .contents = (flags & kWillLoad) != 0 ? &contents : nullptr},
+              .builtins = Names(builtins)} {}
+  Search(Search&&) = delete;
+  ~Search() = default;
+
+  Result<std::optional<v8::Local<v8::String>>> source(Realm& realm) {
+    if (!contents) return std::nullopt;
+    return TRY(modules::source_text(realm, std::move(*contents)));
+  }
+
+  std::optional<Bytes> contents;
+  modules::Query query;
+};
 
 // A package that names a missing file is reported with the `path` of its package.json.
-Result<std::optional<std::string>> with_error_path(Realm& realm, Result<std::optional<std::string>> result) {
-  if (result || result.error()->code != "MODULE_NOT_FOUND") return result;
-  const auto error = TRY(checked(to_js(realm, result.error()))).As<v8::Object>();
-  const auto path = TRY(checked(to_js(realm, result.error()->path)));
+Failure with_error_path(Realm& realm, Error failure) {
+  if (failure->code != "MODULE_NOT_FOUND") return Failure(std::move(failure));
+  const auto error = TRY(checked(to_js(realm, failure))).As<v8::Object>();
+  const auto path = TRY(checked(to_js(realm, failure->path)));
   TRY(checked(error->CreateDataProperty(realm.context(), intern(realm.isolate(), "path"), path)));
   realm.isolate()->ThrowException(error);
   return fail_thrown();
 }
 
-Result<std::optional<std::string>> find_required(Realm& realm, Resolution& state, std::string_view specifier,
-                                                 std::string_view directories, std::string_view extensions,
-                                                 std::string_view conditions, bool preserve_symlinks) {
-  const modules::Query query{
-      .specifier = specifier, .conditions = Names(conditions), .symlinks = symlinks_if(preserve_symlinks)};
-  return with_error_path(realm, state.resolver.find_required(query, Names(directories), Names(extensions)));
+using Required = std::tuple<std::string, std::optional<v8::Local<v8::String>>>;
+
+Result<std::optional<Required>> find_required(Realm& realm, Resolution& state, std::string_view specifier,
+                                              std::string_view importer, std::string_view directories,
+                                              std::string_view extensions, std::string_view conditions, uint8_t flags,
+                                              std::string_view builtins) {
+  Search search(specifier, importer, conditions, flags, builtins);
+  auto found = importer.empty() ? std::nullopt : state.resolver.find_required_in_scope(search.query);
+  search.query.importer = "";  // Node's messages for other packages do not name it
+  if (found && !*found) found = state.resolver.find_required(search.query, Names(directories), Names(extensions));
+  if (!found) return with_error_path(realm, std::move(found.error()));
+  if (!*found) return std::nullopt;
+  return Required(std::move(**found), TRY(search.source(realm)));
 }
 
-modules::Query query_from(std::string_view specifier, std::string_view importer, std::string_view conditions,
-                          bool preserve_symlinks, std::string_view builtins) {
-  return {.specifier = specifier,
-          .importer = importer,
-          .conditions = Names(conditions),
-          .symlinks = symlinks_if(preserve_symlinks),
-          .builtins = Names(builtins)};
-}
+using Imported = std::tuple<std::string, std::string, Entry::Kind, std::optional<v8::Local<v8::String>>>;
 
-Result<std::optional<std::string>> find_required_in_scope(Realm& realm, Resolution& state, std::string_view specifier,
-                                                          std::string_view importer, std::string_view conditions,
-                                                          bool preserve_symlinks, std::string_view builtins) {
-  return with_error_path(realm, state.resolver.find_required_in_scope(
-                                    query_from(specifier, importer, conditions, preserve_symlinks, builtins)));
-}
-
-using ImportTarget = std::variant<std::string, std::tuple<std::string, std::string, Entry::Kind>>;
-
-Result<ImportTarget> resolve_import(Resolution& state, std::string_view specifier, std::string_view importer,
-                                    std::string_view conditions, bool preserve_symlinks, std::string_view builtins) {
-  modules::Import target =
-      TRY(state.resolver.resolve_import(query_from(specifier, importer, conditions, preserve_symlinks, builtins)));
-  if (target.entry.is_file() && target.suffix.empty()) return std::move(target.entry.path);
-  return std::tuple(std::move(target.entry.path), std::move(target.suffix), target.entry.kind);
+Result<Imported> resolve_import(Realm& realm, Resolution& state, std::string_view specifier, std::string_view importer,
+                                std::string_view conditions, uint8_t flags, std::string_view builtins) {
+  Search search(specifier, importer, conditions, flags, builtins);
+  modules::Import target = TRY(state.resolver.resolve_import(search.query));
+  return Imported(std::move(target.entry.path), std::move(target.suffix), target.entry.kind, TRY(search.source(realm)));
 }
 
 Result<std::string> find_package(Resolution& state, std::string_view specifier, std::string_view importer) {
@@ -74,7 +87,7 @@ Result<std::optional<std::string>> scope_json_path(Resolution& state, std::strin
 }
 
 Entry::Kind entry_kind(Resolution& state, std::string path) {
-  return state.resolver.cache().probe(std::move(path), Symlinks::kPreserve).kind;
+  return state.resolver.cache().probe(std::move(path), {.symlinks = Symlinks::kPreserve}).kind;
 }
 
 std::optional<std::vector<std::pair<std::string, std::string>>> take_deprecations(Resolution& state) {
@@ -85,10 +98,9 @@ std::optional<std::vector<std::pair<std::string, std::string>>> take_deprecation
 }
 
 constexpr std::array kBindings{
-    expose<find_required, "findRequired", "request", "paths", "extensions", "conditions", "preserveSymlinks">,
-    expose<find_required_in_scope, "findRequiredInScope", "request", "parent", "conditions", "preserveSymlinks",
+    expose<find_required, "findRequired", "request", "parent", "paths", "extensions", "conditions", "flags",
            "builtins">,
-    expose<resolve_import, "resolveImportPath", "specifier", "parent", "conditions", "preserveSymlinks", "builtins">,
+    expose<resolve_import, "resolveImportPath", "specifier", "parent", "conditions", "flags", "builtins">,
     expose<find_package, "findPackage", "specifier", "parent">,
     expose<scope_type, "scopeType", "path">,
     expose<scope_json_path, "scopeJsonPath", "path">,

@@ -3,30 +3,27 @@ type Names = string;
 /** Missing, a file, or a directory. */
 export type EntryKind = 0 | 1 | 2;
 
-/** `paths` must be absolute. */
+/**
+ * Looks for "#name" or the parent's own package unless `parent` is empty, then in `paths`, which must be absolute.
+ * The flags are in resolver_calls.ts.
+ */
 export function findRequired(
   request: string,
+  parent: string,
   paths: Names,
   extensions: Names,
   conditions: Names,
-  preserveSymlinks: boolean,
-): string | undefined;
-/** For "#name" and for the parent's own package. */
-export function findRequiredInScope(
-  request: string,
-  parent: string,
-  conditions: Names,
-  preserveSymlinks: boolean,
+  flags: number,
   builtins: Names,
-): string | undefined;
-/** A string is a file that exists, named with no query or fragment, or else "node:NAME". */
+): [path: string, source: string | undefined] | undefined;
+/** The path of a builtin is "node:NAME". The suffix is the query and fragment. */
 export function resolveImportPath(
   specifier: string,
   parent: string,
   conditions: Names,
-  preserveSymlinks: boolean,
+  flags: number,
   builtins: Names,
-): string | [path: string, suffix: string, kind: EntryKind];
+): [path: string, suffix: string, kind: EntryKind, source: string | undefined];
 /** The package's folder. */
 export function findPackage(specifier: string, parent: string): string;
 /** The "type" of the package around a file: none, commonjs or module. */

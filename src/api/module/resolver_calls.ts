@@ -1,6 +1,10 @@
-// The deprecation warnings that the resolver collects as it goes.
+// What goes with every call to the resolver: its flags, and the deprecation warnings that it collects.
 import { emitWarning } from '../../engine/warnings.ts';
 import { takeDeprecations } from './module_resolver_binding.js';
+
+export const PRESERVE_SYMLINKS = 1;
+/** Lets the resolver return the source of a script that it has not seen before. */
+export const WILL_LOAD = 2;
 
 export function emitResolverWarnings(): void {
   const deprecations = takeDeprecations();
