@@ -131,7 +131,7 @@ export class NameMatcher {
 
   /** As in a shell, only a literal dot matches the one that starts a hidden name. */
   test(name: string): boolean {
-    if (name === '' || name === '.' || name === '..') return false;
+    if (name === '.' || name === '..' || (name === '' && this.#suffix === '')) return false;
     if (this.#suffix !== undefined) return name[0] !== '.' && name.endsWith(this.#suffix);
     const states = this.#states;
     // Whether each state matches the rest of the name, from this position and from the next.

@@ -108,11 +108,11 @@ export function isAbsolute(path: string): boolean {
 
 export function join(...paths: string[]): string {
   for (const path of paths) validateString(path, 'path');
-  const parts = paths.filter((path) => path !== '').map(backslashed);
+  const parts = paths.filter((path) => path !== '');
   let joined = parts.join('\\');
   // Only the first part may ask for a network share.
-  if (!/^\\\\[^\\]/.test(parts[0] ?? '')) joined = joined.replace(/^\\+/, '\\');
-  return joined.split('\\').some(reservedDevice) ? joined : normalize(joined);
+  if (!/^[\\/]{2}[^\\/]/.test(parts[0] ?? '')) joined = joined.replace(/^[\\/]{2,}/, '\\');
+  return joined.split('\\').some(reservedDevice) ? backslashed(joined) : normalize(joined);
 }
 
 export function relative(from: string, to: string): string {

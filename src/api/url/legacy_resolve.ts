@@ -1,25 +1,24 @@
 // url.resolve(): the reference resolution of RFC 3986, section 5.2, over the fields of url.parse().
 import { isSlashed, type UrlFields, updatePath } from './legacy_parse.ts';
 
-/** `keepsParents` is for a relative path, where a '..' with nothing to remove stays. */
-function removeDotSegments(path: string, keepsParents: boolean): string {
+/** In a relative path, a '..' with nothing to remove stays if `keepsParents`. */
+function removeDotSegments(path: string, rooted: boolean, keepsParents: boolean): string {
   const segments = path.split('/');
   const kept: string[] = [];
   for (const segment of segments) {
     if (segment === '.') continue;
     if (segment !== '..') kept.push(segment);
     else if (kept.length > 0 && kept.at(-1) !== '..') kept.pop();
-    else if (keepsParents) kept.push(segment);
+    else if (keepsParents && !rooted) kept.push(segment);
   }
-  const last = segments.at(-1);
+  if (rooted && kept[0] !== '') kept.unshift('');
   const joined = kept.join('/');
-  return (last === '.' || last === '..') && kept.length > 0 && !joined.endsWith('/') ? `${joined}/` : joined;
+  const isDirectory = (rooted || segments.length > 1) && /^\.{0,2}$/.test(segments.at(-1) ?? '');
+  return isDirectory && !joined.endsWith('/') ? `${joined}/` : joined;
 }
 
-function mergePaths(base: string, reference: string, hasHost: boolean): string {
-  const merged = reference.startsWith('/') ? reference : base.slice(0, base.lastIndexOf('/') + 1) + reference;
-  if (!hasHost && !merged.startsWith('/')) return removeDotSegments(merged, true);
-  return `/${removeDotSegments(merged.replace(/^\//, ''), false)}`;
+function mergePaths(base: string, reference: string): string {
+  return reference.startsWith('/') ? reference : base.slice(0, base.lastIndexOf('/') + 1) + reference;
 }
 
 function takeAuthority(url: UrlFields, { auth, host, hostname, port }: UrlFields): void {
@@ -52,7 +51,8 @@ function resolveWithHostInPath(url: UrlFields, reference: UrlFields): void {
   if (target !== '' || reference.search !== null) takeQuery(url, reference);
   if (target === '') return;
   if (reference.auth !== null) url.auth = reference.auth;
-  const path = mergePaths(reference.host ? '' : base, target, false).replace(/^(?:\.\.(?:\/|$))+/, '');
+  const rooted = target.startsWith('/') || (base.startsWith('/') && !reference.slashes);
+  const path = removeDotSegments(mergePaths(reference.host ? '' : base, target), rooted, false);
   const [first = '', ...segments] = path.split('/');
   const at = first.indexOf('@');
   if (at > 0) url.auth = first.slice(0, at);
@@ -72,10 +72,11 @@ function resolveHierarchical(url: UrlFields, reference: UrlFields): void {
     takeAuthority(url, { ...reference, auth });
   }
   if (hasAuthority || reference.pathname !== null || reference.search !== null) takeQuery(url, reference);
-  if (reference.pathname !== null) {
-    url.pathname = mergePaths(hasAuthority ? '' : (url.pathname ?? ''), reference.pathname, Boolean(url.host)) || null;
-  } else if (reference.search === null && url.pathname !== null) {
-    url.pathname = mergePaths('', url.pathname, Boolean(url.host)) || null;
+  const base = url.pathname ?? '';
+  const path = reference.pathname === null ? base : mergePaths(hasAuthority ? '' : base, reference.pathname);
+  if (path !== '' && (reference.pathname !== null || reference.search === null)) {
+    url.pathname =
+      removeDotSegments(path, Boolean(url.host) || base.startsWith('/') || path.startsWith('/'), true) || null;
   }
   url.slashes ||= reference.slashes;
 }

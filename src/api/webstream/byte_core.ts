@@ -191,8 +191,7 @@ export class ByteCore extends ReadableCore {
       while (done.length < this.requests.length) done.push(this.#targets.shift());
     } else if (target.orphaned) {
       this.#requeueOrphan();
-      if (this.lock === 'default') this.#serveWaitingReads();
-      else this.#fillWaitingTargets(done);
+      this.#fillWaitingTargets(done);
     } else if (target.filled >= target.minimum) {
       // The bytes of an unfinished element are kept for the next read.
       const spare = target.filled % target.elementSize;
@@ -202,6 +201,7 @@ export class ByteCore extends ReadableCore {
       this.#fillWaitingTargets(done);
     }
     this.#deliver(done);
+    if (this.lock === 'default') this.#serveWaitingReads();
     this.pullIfNeeded();
   }
 

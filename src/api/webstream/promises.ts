@@ -17,6 +17,9 @@ export function resolved(value?: unknown): Promise<unknown> {
 
 export const rejected = (error: unknown): Promise<never> => new NativePromise((_, reject) => reject(error));
 
+/** Unlike `resolved`, this takes two more microtasks for a promise, as Web IDL does. */
+export const wrapped = (value: unknown): Promise<unknown> => new NativePromise((resolve) => resolve(value));
+
 const settled = resolved();
 
 /** Continues once a callback's result has settled. A plain value needs no promise of its own. */

@@ -1,7 +1,7 @@
 // `for await` over a ReadableStream. Calls take turns, but a loop never overlaps them, so it pays for no queue.
 import { invalidThis } from '../../engine/errors.ts';
 import { defineInterface } from '../encoding/web_interface.ts';
-import { after, Deferred, isObject, rejected, resolved } from './promises.ts';
+import { after, Deferred, isObject, rejected, resolved, soon } from './promises.ts';
 import { type ReadableCore, type ReadRequest, ValueCore } from './readable_core.ts';
 
 type Step = IteratorResult<unknown>;
@@ -66,7 +66,8 @@ class Iteration implements ReadRequest {
   }
 
   onChunk(value: unknown): void {
-    this.#takeRead().resolve({ value, done: false });
+    // The Standard's steps take this extra microtask, in which the source gets to pull again.
+    soon(() => this.#takeRead().resolve({ value, done: false }));
   }
 
   onClose(): void {

@@ -61,6 +61,8 @@ function transferWritable(stream: WritableStream, clone: Clone): WritableStream 
 }
 
 export function transferStream(value: object, clone: Clone): object {
+  // An earlier entry of the list may have locked it.
+  assertTransferable(value);
   if (isReadableStream(value)) return transferReadable(value, clone);
   if (!isTransformStream(value)) return transferWritable(value as WritableStream, clone);
   const readable = transferReadable(value.readable, clone);

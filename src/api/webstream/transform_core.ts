@@ -1,6 +1,6 @@
 // The state of a transform stream, which is the sink of its writable side and the source of its readable side.
 import { type Strategy, stateError } from './interface.ts';
-import { after, attempt, Deferred, ignore, isObject, rejected, soon } from './promises.ts';
+import { after, attempt, Deferred, ignore, isObject, rejected, soon, wrapped } from './promises.ts';
 import { type Source, ValueCore } from './readable_core.ts';
 import { postponed, type Sink, WritableCore } from './writable_core.ts';
 
@@ -29,8 +29,8 @@ export class TransformCore implements Sink, Source {
   }
 
   start(result?: unknown): this {
-    // The Standard's steps take two more microtasks than a plain stream's, and programs can tell.
-    const started = after(after(result, ignore), ignore);
+    // Which of two racing errors wins depends on these exact delays.
+    const started = wrapped(wrapped(result));
     this.writable.start(started);
     this.readable.start(started);
     return this;
@@ -114,7 +114,7 @@ export class TransformCore implements Sink, Source {
     this.#finished = finished.promise;
     this.#transformer = undefined;
     after(
-      attempt(() => step(transformer)),
+      attempt(() => wrapped(step(transformer))),
       () => {
         if (side.state === 'errored') return finished.reject(side.storedError);
         conclude();
