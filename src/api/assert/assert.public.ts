@@ -18,7 +18,12 @@ const strictChecks = {
 };
 
 function Assert(this: object, options?: Partial<Options> & { strict?: boolean }): void {
-  if (!new.target) throw codedError(TypeError, 'ERR_CONSTRUCT_CALL_REQUIRED', 'Class constructor Assert cannot be invoked without `new`');
+  if (!new.target)
+    throw codedError(
+      TypeError,
+      'ERR_CONSTRUCT_CALL_REQUIRED',
+      'Class constructor Assert cannot be invoked without `new`',
+    );
   const { diff, strict: isStrict = true, skipPrototype = false } = options ?? {};
   if (diff !== undefined) validateOneOf(diff, 'options.diff', ['simple', 'full']);
   Object.assign(this, { AssertionError }, isStrict ? strictChecks : {});

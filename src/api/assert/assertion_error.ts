@@ -45,11 +45,19 @@ export class AssertionError extends Error {
     super(messages().describeFailure(options));
     this.generatedMessage = !message;
     // The stack's first line takes the name that the error has when the stack is captured.
-    Object.defineProperty(this, 'name', { value: 'AssertionError [ERR_ASSERTION]', writable: true, configurable: true });
+    Object.defineProperty(this, 'name', {
+      value: 'AssertionError [ERR_ASSERTION]',
+      writable: true,
+      configurable: true,
+    });
     this.code = 'ERR_ASSERTION';
-    Object.assign(this, details ? { actual: undefined, expected: undefined, operator: undefined } : { actual, expected, operator });
+    Object.assign(
+      this,
+      details ? { actual: undefined, expected: undefined, operator: undefined } : { actual, expected, operator },
+    );
     for (const [i, detail] of (details ?? []).entries()) {
-      for (const key of ['message', 'actual', 'expected', 'operator'] as const) Reflect.set(this, `${key} ${i}`, detail[key]);
+      for (const key of ['message', 'actual', 'expected', 'operator'] as const)
+        Reflect.set(this, `${key} ${i}`, detail[key]);
       Reflect.set(this, `stack trace ${i}`, detail.stack);
     }
     Error.captureStackTrace(this, options.stackStartFn ?? new.target);

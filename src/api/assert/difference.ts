@@ -47,7 +47,8 @@ function caretUnder(actual: string, expected: string): string {
 function singleLines(actual: Printed, expected: Printed, ink: Inks): string {
   const lengthOf = ({ value, text }: Printed) => text.length - (typeof value === 'string' ? 2 : 0);
   const bothZero = actual.value === 0 && expected.value === 0;
-  if (lengthOf(actual) + lengthOf(expected) <= maxSideBySide && !bothZero) return `\n${actual.text} !== ${expected.text}`;
+  if (lengthOf(actual) + lengthOf(expected) <= maxSideBySide && !bothZero)
+    return `\n${actual.text} !== ${expected.text}`;
   if (ink === colored && typeof actual.value === 'string' && typeof expected.value === 'string') {
     return byCharacter(actual.text, expected.text, ink);
   }

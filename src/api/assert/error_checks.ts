@@ -57,18 +57,27 @@ class Comparison {}
 
 function compareProperties(actual: unknown, expected: Bag, self: Receiver): string | undefined {
   const describe = (left: unknown, right: unknown) =>
-    messages().describeFailure({ actual: left, expected: right, operator: 'deepStrictEqual', diff: self?.[optionsKey]?.diff });
+    messages().describeFailure({
+      actual: left,
+      expected: right,
+      operator: 'deepStrictEqual',
+      diff: self?.[optionsKey]?.diff,
+    });
   if (typeof actual !== 'object' || actual === null) return describe(actual, expected);
   const thrown = actual as Bag;
   const keys = Object.keys(expected);
   if (expected instanceof Error) keys.push('name', 'message');
   else if (keys.length === 0) throw invalidArgValue('error', expected, 'may not be an empty object');
 
-  const matchesPattern = (key: string) => typeof thrown[key] === 'string' && isRegExp(expected[key]) && matches(expected[key], thrown[key]);
-  const agrees = (key: string) => matchesPattern(key) || (key in thrown && comparison().isDeepEqual(thrown[key], expected[key], 'strict'));
+  const matchesPattern = (key: string) =>
+    typeof thrown[key] === 'string' && isRegExp(expected[key]) && matches(expected[key], thrown[key]);
+  const agrees = (key: string) =>
+    matchesPattern(key) || (key in thrown && comparison().isDeepEqual(thrown[key], expected[key], 'strict'));
   if (keys.every(agrees)) return undefined;
   const excerpt = (source: Bag) => {
-    const entries = keys.filter((key) => key in source).map((key) => [key, matchesPattern(key) ? thrown[key] : source[key]]);
+    const entries = keys
+      .filter((key) => key in source)
+      .map((key) => [key, matchesPattern(key) ? thrown[key] : source[key]]);
     return Object.assign(new Comparison(), Object.fromEntries(entries));
   };
   return describe(excerpt(thrown), excerpt(expected));
@@ -84,7 +93,8 @@ function describeWrongClass(actual: unknown, { name }: AnyFunction): string {
 
 /** Why `actual` is not what was expected, or undefined if it is. */
 function findMismatch(self: Receiver, actual: unknown, expected: object): string | undefined {
-  if (isRegExp(expected)) return matches(expected, String(actual)) ? undefined : describeMismatch(String(actual), expected);
+  if (isRegExp(expected))
+    return matches(expected, String(actual)) ? undefined : describeMismatch(String(actual), expected);
   if (typeof expected !== 'function') return compareProperties(actual, expected as Bag, self);
   if (expected.prototype !== undefined && actual instanceof expected) return undefined;
   if (isErrorClass(expected)) return describeWrongClass(actual, expected as AnyFunction);
@@ -112,7 +122,9 @@ function expectFailure(self: Receiver, entry: AnyFunction, noun: string, outcome
   const failure = { actual: outcome?.error, expected, operator: entry.name, stackStartFn: entry };
   if (outcome === undefined) {
     const name = (expected as Error | undefined)?.name;
-    throw failed(self, failure, [`Missing expected ${noun}${name ? ` (${name})` : ''}${message ? `: ${message}` : '.'}`]);
+    throw failed(self, failure, [
+      `Missing expected ${noun}${name ? ` (${name})` : ''}${message ? `: ${message}` : '.'}`,
+    ]);
   }
   const mismatch = expected ? findMismatch(self, outcome.error, expected) : undefined;
   if (mismatch === undefined) return;

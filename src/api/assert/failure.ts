@@ -39,16 +39,24 @@ export function generated(self: Receiver, failure: Failure, wording: string): As
 }
 
 /** `given` is a format and its values, an Error to throw instead, a function that returns the text, or empty. */
-export function failed(self: Receiver, failure: Failure, given: readonly unknown[], wording?: () => string | undefined): Error {
+export function failed(
+  self: Receiver,
+  failure: Failure,
+  given: readonly unknown[],
+  wording?: () => string | undefined,
+): Error {
   const [first] = given;
   const ignored = 'has trailing arguments that would be ignored.';
   let message: string | undefined;
   if (typeof first === 'string') {
     message = formatList(undefined, given);
   } else if (isError(first)) {
-    return given.length > 1 ? ambiguous('message', `The error message was passed as error object "${first}" ${ignored}`) : first;
+    return given.length > 1
+      ? ambiguous('message', `The error message was passed as error object "${first}" ${ignored}`)
+      : first;
   } else if (typeof first === 'function') {
-    if (given.length > 1) return ambiguous('message', `The error message with function "${first.name || 'anonymous'}" ${ignored}`);
+    if (given.length > 1)
+      return ambiguous('message', `The error message with function "${first.name || 'anonymous'}" ${ignored}`);
     message = ask(first as () => unknown, failure);
   } else if (given.length > 0) {
     return invalidArgType('message', ['string', 'function'], first);

@@ -32,7 +32,8 @@ function withoutStack(error: Error): Error {
   const copy = Object.create(Object.getPrototypeOf(error));
   for (const key of Reflect.ownKeys(error)) {
     const enumerable = Object.prototype.propertyIsEnumerable.call(error, key);
-    if (enumerable) Object.defineProperty(copy, key, { value: Reflect.get(error, key), enumerable, configurable: true });
+    if (enumerable)
+      Object.defineProperty(copy, key, { value: Reflect.get(error, key), enumerable, configurable: true });
   }
   Object.defineProperty(copy, 'message', { value: error.message });
   if (Object.hasOwn(error, 'cause')) {
@@ -47,7 +48,8 @@ function isReference(value: unknown): boolean {
 }
 
 function describeUnequal({ operator = '', message, diff }: Failure, actual: unknown, expected: unknown): string {
-  const byReference = operator === 'strictEqual' && isReference(actual) && isReference(expected) && typeof actual === typeof expected;
+  const byReference =
+    operator === 'strictEqual' && isReference(actual) && isReference(expected) && typeof actual === typeof expected;
   const heading = byReference ? 'Expected "actual" to be reference-equal to "expected":' : equalityHeadings[operator];
   const left = { value: actual, text: inspect(actual, fullView) };
   const right = { value: expected, text: inspect(expected, fullView) };
@@ -62,7 +64,9 @@ function describeUnequal({ operator = '', message, diff }: Failure, actual: unkn
 function describeEqual({ operator, diff }: Failure, actual: unknown): string {
   let heading = 'Expected "actual" not to be strictly deep-equal to:';
   if (operator === 'notStrictEqual') {
-    heading = isReference(actual) ? 'Expected "actual" not to be reference-equal to "expected":' : 'Expected "actual" to be strictly unequal to:';
+    heading = isReference(actual)
+      ? 'Expected "actual" not to be reference-equal to "expected":'
+      : 'Expected "actual" to be strictly unequal to:';
   }
   const text = inspect(actual, fullView);
   const lines = text.split('\n');
@@ -73,13 +77,17 @@ function describeEqual({ operator, diff }: Failure, actual: unknown): string {
 }
 
 function describeLoose({ operator, diff }: Failure, actual: unknown, expected: unknown): string {
-  const clip = (text: string, limit: number) => (text.length > limit && diff !== 'full' ? `${text.slice(0, limit - 3)}...` : text);
+  const clip = (text: string, limit: number) =>
+    text.length > limit && diff !== 'full' ? `${text.slice(0, limit - 3)}...` : text;
   const left = inspect(actual, fullView);
   const right = inspect(expected, fullView);
-  if (operator === 'notDeepEqual' && left === right) return clip(`Expected "actual" not to be loosely deep-equal to:\n\n${left}`, 1024);
+  if (operator === 'notDeepEqual' && left === right)
+    return clip(`Expected "actual" not to be loosely deep-equal to:\n\n${left}`, 1024);
   const around = (middle: string) => clip(left, 512) + middle + clip(right, 512);
-  if (operator === 'deepEqual') return `Expected values to be loosely deep-equal:\n\n${around('\n\nshould loosely deep-equal\n\n')}`;
-  if (operator === 'notDeepEqual') return `Expected values not to be loosely deep-equal:\n\n${around('\n\nshould not loosely deep-equal\n\n')}`;
+  if (operator === 'deepEqual')
+    return `Expected values to be loosely deep-equal:\n\n${around('\n\nshould loosely deep-equal\n\n')}`;
+  if (operator === 'notDeepEqual')
+    return `Expected values not to be loosely deep-equal:\n\n${around('\n\nshould not loosely deep-equal\n\n')}`;
   return around(` ${operator} `);
 }
 

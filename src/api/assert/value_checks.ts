@@ -17,7 +17,8 @@ function relationCheck(name: string, operator: string, relation: Relation, wante
   function check(this: Receiver, actual: unknown, expected: unknown, ...message: unknown[]): void {
     // biome-ignore lint/complexity/noArguments: an explicit undefined is a value to compare
     if (arguments.length < 2) throw missingArgs('actual', 'expected');
-    if (relation(actual, expected, this) !== wanted) throw failed(this, { actual, expected, operator, stackStartFn: check }, message);
+    if (relation(actual, expected, this) !== wanted)
+      throw failed(this, { actual, expected, operator, stackStartFn: check }, message);
   }
   return Object.defineProperty(check, 'name', { value: name });
 }
@@ -74,7 +75,8 @@ function checkMatch(self: Receiver, entry: AnyFunction, input: unknown, pattern:
   if (typeof input === 'string' && (RegExp.prototype.exec.call(pattern, input) !== null) === wanted) return;
   const failure = { actual: input, expected: pattern, operator: entry.name, stackStartFn: entry };
   throw failed(self, failure, message[0] ? message : [], () => {
-    if (typeof input !== 'string') return `The "string" argument must be of type string. Received type ${typeof input} (${inspect(input)})`;
+    if (typeof input !== 'string')
+      return `The "string" argument must be of type string. Received type ${typeof input} (${inspect(input)})`;
     if (wanted) return describeMismatch(input, pattern);
     return `The input was expected to not match the regular expression ${inspect(pattern)}. Input:\n\n${inspect(input)}\n`;
   });

@@ -23,7 +23,14 @@ function outletFor(stream: Stream | undefined, name: string): Outlet {
 }
 
 function stateFrom(options: Options): ConsoleState {
-  const { stdout, stderr = stdout, ignoreErrors = true, colorMode = 'auto', inspectOptions, groupIndentation = 2 } = options;
+  const {
+    stdout,
+    stderr = stdout,
+    ignoreErrors = true,
+    colorMode = 'auto',
+    inspectOptions,
+    groupIndentation = 2,
+  } = options;
   const state = new ConsoleState(outletFor(stdout, 'stdout'), outletFor(stderr, 'stderr'));
   validateOneOf(colorMode, 'colorMode', ['auto', true, false] as const);
   validateInteger(groupIndentation, 'groupIndentation', 0, maxGroupIndentation);
@@ -35,7 +42,12 @@ function stateFrom(options: Options): ConsoleState {
       throw codedError(TypeError, 'ERR_INCOMPATIBLE_OPTION_PAIR', message);
     }
   }
-  return Object.assign(state, { ignoreErrors: Boolean(ignoreErrors), colorMode, inspectOptions, groupWidth: groupIndentation });
+  return Object.assign(state, {
+    ignoreErrors: Boolean(ignoreErrors),
+    colorMode,
+    inspectOptions,
+    groupWidth: groupIndentation,
+  });
 }
 
 function forward<Owner extends object>(owner: Owner, key: keyof Owner): PropertyDescriptor {
@@ -73,7 +85,11 @@ export function Console(this: object | undefined, first?: Options | Stream, ...r
     return Reflect.construct(Console, [first, ...rest]);
   }
   const positional = !first || typeof (first as Stream).write === 'function';
-  equip(this, this, stateFrom(positional ? { stdout: first as Stream, stderr: rest[0], ignoreErrors: rest[1] } : (first as Options)));
+  equip(
+    this,
+    this,
+    stateFrom(positional ? { stdout: first as Stream, stderr: rest[0], ignoreErrors: rest[1] } : (first as Options)),
+  );
   return this;
 }
 

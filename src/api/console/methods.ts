@@ -74,7 +74,10 @@ const distinct = {
 
   dir(this: Self, value?: unknown, options?: InspectOptions): void {
     const state = this[stateKey];
-    state.writeLine(state.out, inspection().inspect(value, { customInspect: false, ...state.optionsFor(state.out), ...options }));
+    state.writeLine(
+      state.out,
+      inspection().inspect(value, { customInspect: false, ...state.optionsFor(state.out), ...options }),
+    );
   },
 
   time(this: Self, label: unknown = 'default'): void {

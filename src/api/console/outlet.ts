@@ -36,7 +36,8 @@ export class Outlet {
   /** The stream emits a failed write's error next, and that must not end the program. */
   readonly afterWrite = (error?: unknown): void => {
     const { stream } = this;
-    if (error && !stream._writableState?.errorEmitted && stream.listenerCount('error') === 0) stream.once('error', ignore);
+    if (error && !stream._writableState?.errorEmitted && stream.listenerCount('error') === 0)
+      stream.once('error', ignore);
   };
 
   wantsColor(): boolean {

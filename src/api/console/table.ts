@@ -11,11 +11,21 @@ type Column = [heading: string, cells: string[]];
 type Show = (value: unknown) => string;
 
 function draw(columns: Column[]): string {
-  const widths = columns.map(([heading, cells]) => cells.reduce((widest, cell) => Math.max(widest, getStringWidth(cell)), getStringWidth(heading)));
-  const rule = (left: string, middle: string, right: string) => left + widths.map((width) => '─'.repeat(width + 2)).join(middle) + right;
-  const row = (cells: string[]) => `│ ${cells.map((cell, i) => cell + ' '.repeat((widths[i] as number) - getStringWidth(cell))).join(' │ ')} │`;
+  const widths = columns.map(([heading, cells]) =>
+    cells.reduce((widest, cell) => Math.max(widest, getStringWidth(cell)), getStringWidth(heading)),
+  );
+  const rule = (left: string, middle: string, right: string) =>
+    left + widths.map((width) => '─'.repeat(width + 2)).join(middle) + right;
+  const row = (cells: string[]) =>
+    `│ ${cells.map((cell, i) => cell + ' '.repeat((widths[i] as number) - getStringWidth(cell))).join(' │ ')} │`;
   const body = (columns[0] as Column)[1].map((_, y) => row(columns.map(([, cells]) => cells[y] ?? '')));
-  return [rule('┌', '┬', '┐'), row(columns.map(([heading]) => heading)), rule('├', '┼', '┤'), ...body, rule('└', '┴', '┘')].join('\n');
+  return [
+    rule('┌', '┬', '┐'),
+    row(columns.map(([heading]) => heading)),
+    rule('├', '┼', '┤'),
+    ...body,
+    rule('└', '┴', '┘'),
+  ].join('\n');
 }
 
 /** An iterator is looked at without being advanced. */
@@ -56,7 +66,12 @@ export function tabulate(data: unknown, properties: unknown, options: InspectOpt
   if (typeof data !== 'object' || data === null) return undefined;
   const show: Show = (value) => {
     const isRecord = typeof value === 'object' && value !== null && !Array.isArray(value) && !isTypedArray(value);
-    return inspect(value, { depth: isRecord && Object.keys(value).length > 2 ? -1 : 0, maxArrayLength: 3, breakLength: Infinity, ...options });
+    return inspect(value, {
+      depth: isRecord && Object.keys(value).length > 2 ? -1 : 0,
+      maxArrayLength: 3,
+      breakLength: Infinity,
+      ...options,
+    });
   };
   return draw(collectionColumns(data, show) ?? recordColumns(data as Bag, properties as string[] | undefined, show));
 }

@@ -9,7 +9,8 @@ export interface OptionToken {
   inlineValue: boolean | undefined;
 }
 
-export type Token = OptionToken | { kind: 'positional'; index: number; value: string } | { kind: 'option-terminator'; index: number };
+export type Token =
+  OptionToken | { kind: 'positional'; index: number; value: string } | { kind: 'option-terminator'; index: number };
 
 export interface Grammar {
   longNameOf(letter: string): string;
@@ -23,7 +24,14 @@ export function tokenize(args: readonly string[], grammar: Grammar): Token[] {
   function addOption(name: string, rawName: string, index: number, inline: string | undefined): void {
     const follows = inline === undefined && grammar.takesValue(name) && (args[next] ?? undefined) !== undefined;
     const value = follows ? args[next++] : inline;
-    tokens.push({ kind: 'option', name, rawName, index, value, inlineValue: value === undefined ? undefined : !follows });
+    tokens.push({
+      kind: 'option',
+      name,
+      rawName,
+      index,
+      value,
+      inlineValue: value === undefined ? undefined : !follows,
+    });
   }
 
   /** In `-abcVALUE`, the first letter that takes a value takes all the rest. */

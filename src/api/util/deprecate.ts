@@ -3,7 +3,12 @@ import { type AnyFunction, validateString } from '../../engine/validate.ts';
 import { emitWarning, warnDeprecated } from '../../engine/warnings.ts';
 import { process } from '../process/process.ts';
 
-export function deprecate<Fn extends AnyFunction>(fn: Fn, message: string, code?: string, { modifyPrototype = true } = {}): Fn {
+export function deprecate<Fn extends AnyFunction>(
+  fn: Fn,
+  message: string,
+  code?: string,
+  { modifyPrototype = true } = {},
+): Fn {
   if (code !== undefined) validateString(code, 'code');
   let warned = false;
 

@@ -88,6 +88,7 @@ export function format(...values: unknown[]): string {
 }
 
 export function formatWithOptions(inspectOptions: InspectOptions, ...values: unknown[]): string {
-  if (typeof inspectOptions !== 'object' || inspectOptions === null) throw invalidArgType('inspectOptions', 'object', inspectOptions);
+  if (typeof inspectOptions !== 'object' || inspectOptions === null)
+    throw invalidArgType('inspectOptions', 'object', inspectOptions);
   return formatList(inspectOptions, values);
 }

@@ -80,7 +80,8 @@ function parseParameters(text: string): MIMEParams {
   const params = new MIMEParams();
   for (const [, name = '', quoted, bare = ''] of text.matchAll(parameter)) {
     const value = quoted?.replace(/\\([^])/g, '$1') ?? trimEnd(bare);
-    if (name === '' || (quoted === undefined && value === '') || notToken.test(name) || notQuotable.test(value)) continue;
+    if (name === '' || (quoted === undefined && value === '') || notToken.test(name) || notQuotable.test(value))
+      continue;
     if (!params.has(name)) params.set(name, value);
   }
   return params;

@@ -58,12 +58,17 @@ function programArguments(): string[] {
 
 function unknownOption({ rawName }: OptionToken, allowPositionals: boolean): Error {
   const hint = `. To specify a positional argument starting with a '-', place it at the end of the command after '--', as in '-- ${JSON.stringify(rawName)}`;
-  return codedError(TypeError, 'ERR_PARSE_ARGS_UNKNOWN_OPTION', `Unknown option '${rawName}'${allowPositionals ? hint : ''}`);
+  return codedError(
+    TypeError,
+    'ERR_PARSE_ARGS_UNKNOWN_OPTION',
+    `Unknown option '${rawName}'${allowPositionals ? hint : ''}`,
+  );
 }
 
 function findValueProblem({ name, rawName, value, inlineValue }: OptionToken, option: Option): string | undefined {
   const spellings = `${option.short ? `-${option.short}, ` : ''}--${name}`;
-  if (option.type === 'boolean') return value === undefined ? undefined : `Option '${spellings}' does not take an argument`;
+  if (option.type === 'boolean')
+    return value === undefined ? undefined : `Option '${spellings}' does not take an argument`;
   if (typeof value !== 'string') return `Option '${spellings} <value>' argument missing`;
   if (inlineValue || value.length < 2 || value[0] !== '-') return undefined;
   const example = `'--${name}=-XYZ'${rawName.startsWith('--') ? '' : ` or '${rawName}-XYZ'`}`;
@@ -83,7 +88,9 @@ export function parseArgs(config: object = {}): Parsed {
   const allowNegative = ownFlag(config, 'allowNegative', false);
   const declared = own(config, 'options') ?? {};
   validateObject(declared, 'options');
-  const options = new Map(Object.entries(declared).map(([name, option]) => [name, readOption(option, `options.${name}`)]));
+  const options = new Map(
+    Object.entries(declared).map(([name, option]) => [name, readOption(option, `options.${name}`)]),
+  );
 
   const tokens = tokenize(args as string[], {
     longNameOf: (letter) => [...options].find(([, option]) => option.short === letter)?.[0] ?? letter,

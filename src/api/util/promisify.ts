@@ -11,7 +11,12 @@ type Customised = { [promisifyCustom]?: unknown; [promisifyNames]?: string[] };
 
 /** So that promisifying it again changes nothing. */
 function markPromisified(fn: AnyFunction): Promisified {
-  return Object.defineProperty(fn, promisifyCustom, { value: fn, configurable: true, enumerable: false, writable: false }) as Promisified;
+  return Object.defineProperty(fn, promisifyCustom, {
+    value: fn,
+    configurable: true,
+    enumerable: false,
+    writable: false,
+  }) as Promisified;
 }
 
 export function promisify(original: AnyFunction): Promisified {
@@ -31,7 +36,11 @@ export function promisify(original: AnyFunction): Promisified {
         else resolve(Object.fromEntries(names.map((name, i) => [name, values[i]])));
       });
       if (isPromise(Reflect.apply(original, this, args))) {
-        emitWarning('Calling promisify on a function that returns a Promise is likely a mistake.', 'DeprecationWarning', 'DEP0174');
+        emitWarning(
+          'Calling promisify on a function that returns a Promise is likely a mistake.',
+          'DeprecationWarning',
+          'DEP0174',
+        );
       }
     });
   }

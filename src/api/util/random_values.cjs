@@ -10,10 +10,12 @@ function randomValues(seed) {
   const below = (limit) => Math.floor(random() * limit);
   const pick = (choices) => choices[below(choices.length)];
   const several = (limit, make) => Array.from({ length: below(limit) }, make);
-  const text = () => several(pick([3, 8, 40]), () => pick(['a', 'bc', 'def ', '\n', "'", '"', '漢', '😀', '\\', 'x'])).join('');
+  const text = () =>
+    several(pick([3, 8, 40]), () => pick(['a', 'bc', 'def ', '\n', "'", '"', '漢', '😀', '\\', 'x'])).join('');
   const number = () => pick([0, -0, 1, Number.NaN, 1.5, below(10), below(1000), -below(1e7), random()]);
   const key = () => pick(['a', 'b', 'key', 'longer_name', 'a-b', 7, Symbol.for('s'), text()]);
-  const primitive = () => pick([number, number, text, text, () => pick([null, undefined, true, 12n, Symbol.for('x')])])();
+  const primitive = () =>
+    pick([number, number, text, text, () => pick([null, undefined, true, 12n, Symbol.for('x')])])();
   const ancestors = [];
 
   return function value(depth) {
@@ -21,7 +23,8 @@ function randomValues(seed) {
     const child = () => value(depth - 1);
     const withProperties = (object, limit) => {
       ancestors.push(object);
-      for (const name of several(limit, key)) if (!(name in object) && !ArrayBuffer.isView(object)) object[name] = child();
+      for (const name of several(limit, key))
+        if (!(name in object) && !ArrayBuffer.isView(object)) object[name] = child();
       ancestors.pop();
       return object;
     };

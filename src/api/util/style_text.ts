@@ -15,9 +15,14 @@ interface Style {
 const intensityOff = 22;
 
 function hexStyle(format: string): Style {
-  if (!/^#(?:[\da-f]{3}){1,2}$/i.test(format)) throw invalidArgValue('format', format, 'must be a valid hex color (#RGB or #RRGGBB)');
+  if (!/^#(?:[\da-f]{3}){1,2}$/i.test(format))
+    throw invalidArgValue('format', format, 'must be a valid hex color (#RGB or #RRGGBB)');
   const pairs = (format.length === 4 ? format.replace(/\w/g, '$&$&') : format).match(/\w\w/g) ?? [];
-  return { open: `\x1b[38;2;${pairs.map((pair) => Number.parseInt(pair, 16)).join(';')}m`, close: '\x1b[39m', keepsClose: false };
+  return {
+    open: `\x1b[38;2;${pairs.map((pair) => Number.parseInt(pair, 16)).join(';')}m`,
+    close: '\x1b[39m',
+    keepsClose: false,
+  };
 }
 
 function styleOf(format: unknown): Style {
@@ -43,7 +48,11 @@ function isStream(value: unknown): boolean {
   return typeof stream.on === 'function' && (typeof stream.write === 'function' || typeof stream.pipe === 'function');
 }
 
-export function styleText(format: string | string[], text: string, options?: { validateStream?: boolean; stream?: object }): string {
+export function styleText(
+  format: string | string[],
+  text: string,
+  options?: { validateStream?: boolean; stream?: object },
+): string {
   validateString(text, 'text');
   if (options !== undefined) validateObject(options, 'options');
   const validateStream = options?.validateStream ?? true;

@@ -34,7 +34,13 @@ export function errnoException(errno: number, syscall: string, detail?: string):
 }
 
 /** Such as "connect ECONNREFUSED 127.0.0.1:80". */
-export function exceptionWithHostPort(errno: number, syscall: string, address?: string, port?: number, local?: string): SystemError {
+export function exceptionWithHostPort(
+  errno: number,
+  syscall: string,
+  address?: string,
+  port?: number,
+  local?: string,
+): SystemError {
   let detail = address ? ` ${address}` : '';
   if (port !== undefined && port > 0) detail = ` ${address}:${port}`;
   if (local) detail += ` - Local (${local})`;

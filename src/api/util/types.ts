@@ -14,9 +14,11 @@ function is(value: unknown, kind: number, other = kind): boolean {
 export const isArgumentsObject = (value: unknown): value is IArguments => is(value, Kind.arguments);
 export const isArrayBuffer = (value: unknown): value is ArrayBuffer => is(value, Kind.arrayBuffer);
 export const isSharedArrayBuffer = (value: unknown): value is SharedArrayBuffer => is(value, Kind.sharedArrayBuffer);
-export const isAnyArrayBuffer = (value: unknown): value is ArrayBufferLike => is(value, Kind.arrayBuffer, Kind.sharedArrayBuffer);
+export const isAnyArrayBuffer = (value: unknown): value is ArrayBufferLike =>
+  is(value, Kind.arrayBuffer, Kind.sharedArrayBuffer);
 export const isAsyncFunction = (value: unknown): boolean => is(value, Kind.asyncFunction, Kind.asyncGeneratorFunction);
-export const isGeneratorFunction = (value: unknown): boolean => is(value, Kind.generatorFunction, Kind.asyncGeneratorFunction);
+export const isGeneratorFunction = (value: unknown): boolean =>
+  is(value, Kind.generatorFunction, Kind.asyncGeneratorFunction);
 export const isGeneratorObject = (value: unknown): boolean => is(value, Kind.generator);
 export const isBigIntObject = (value: unknown): boolean => is(value, Kind.bigint);
 export const isBooleanObject = (value: unknown): boolean => is(value, Kind.boolean);
@@ -39,9 +41,11 @@ export const isRegExp = (value: unknown): value is RegExp => is(value, Kind.regE
 export const isBoxedPrimitive = (value: unknown): boolean => kindOf(value) >= Kind.number;
 
 export const isArrayBufferView = ArrayBuffer.isView;
-export const isTypedArray = (value: unknown): value is ArrayBufferView & ArrayLike<number | bigint> => typedArrayName(value) !== undefined;
+export const isTypedArray = (value: unknown): value is ArrayBufferView & ArrayLike<number | bigint> =>
+  typedArrayName(value) !== undefined;
 export const isUint8Array = (value: unknown): value is Uint8Array => typedArrayName(value) === 'Uint8Array';
-export const isUint8ClampedArray = (value: unknown): value is Uint8ClampedArray => typedArrayName(value) === 'Uint8ClampedArray';
+export const isUint8ClampedArray = (value: unknown): value is Uint8ClampedArray =>
+  typedArrayName(value) === 'Uint8ClampedArray';
 export const isUint16Array = (value: unknown): value is Uint16Array => typedArrayName(value) === 'Uint16Array';
 export const isUint32Array = (value: unknown): value is Uint32Array => typedArrayName(value) === 'Uint32Array';
 export const isInt8Array = (value: unknown): value is Int8Array => typedArrayName(value) === 'Int8Array';

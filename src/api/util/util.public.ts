@@ -36,7 +36,11 @@ function extend(target: object, source: unknown): object {
 
 const util = {
   _extend: deprecate(extend, 'The `util._extend` API is deprecated. Please use Object.assign() instead.', 'DEP0060'),
-  isArray: deprecate((value: unknown) => Array.isArray(value), 'The `util.isArray` API is deprecated. Please use `Array.isArray()` instead.', 'DEP0044'),
+  isArray: deprecate(
+    (value: unknown) => Array.isArray(value),
+    'The `util.isArray` API is deprecated. Please use `Array.isArray()` instead.',
+    'DEP0044',
+  ),
   deprecate,
   format,
   formatWithOptions,

@@ -113,7 +113,8 @@ std::pair<v8::Local<v8::Array>, bool> preview_entries(v8::Isolate* isolate, Obje
 v8::Local<v8::String> constructor_name(Object object) { return object->GetConstructorName(); }
 
 Value external_address(v8::Isolate* isolate, Value value) {
-  const void* pointer = value->IsExternal() ? value.As<v8::External>()->Value(v8::kExternalPointerTypeTagDefault) : nullptr;
+  const void* pointer =
+      value->IsExternal() ? value.As<v8::External>()->Value(v8::kExternalPointerTypeTagDefault) : nullptr;
   return v8::BigInt::NewFromUnsigned(isolate, reinterpret_cast<uintptr_t>(pointer));
 }
 

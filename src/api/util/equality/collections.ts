@@ -54,10 +54,15 @@ export function containsElements(comparison: Comparison, actual: unknown[], expe
 
 function bytesOf(source: ArrayBufferView | ArrayBufferLike): ArrayLike<number> {
   if (source.byteLength === 0) return [];
-  return ArrayBuffer.isView(source) ? new Uint8Array(source.buffer, source.byteOffset, source.byteLength) : new Uint8Array(source);
+  return ArrayBuffer.isView(source)
+    ? new Uint8Array(source.buffer, source.byteOffset, source.byteLength)
+    : new Uint8Array(source);
 }
 
-export function containsBytes(actual: ArrayBufferView | ArrayBufferLike, expected: ArrayBufferView | ArrayBufferLike): boolean {
+export function containsBytes(
+  actual: ArrayBufferView | ArrayBufferLike,
+  expected: ArrayBufferView | ArrayBufferLike,
+): boolean {
   return isSubsequence(bytesOf(actual), bytesOf(expected), (left, right) => left === right);
 }
 
@@ -91,7 +96,11 @@ export function sameSets(comparison: Comparison, actual: Set<unknown>, expected:
   return pairUp(offered, wanted, (offer, want) => comparison.same(offer, want));
 }
 
-export function sameMaps(comparison: Comparison, actual: Map<unknown, unknown>, expected: Map<unknown, unknown>): boolean {
+export function sameMaps(
+  comparison: Comparison,
+  actual: Map<unknown, unknown>,
+  expected: Map<unknown, unknown>,
+): boolean {
   if (!comparison.covers(actual.size, expected.size)) return false;
   const wanted = new Map<unknown, unknown>();
   for (const entry of expected) {
@@ -103,5 +112,9 @@ export function sameMaps(comparison: Comparison, actual: Map<unknown, unknown>, 
   }
   if (wanted.size === 0) return true;
   const offered = [...actual].filter(([key]) => wanted.has(key) || !expected.has(key));
-  return pairUp(offered, [...wanted], (offer, want) => comparison.same(offer[0], want[0]) && comparison.same(offer[1], want[1]));
+  return pairUp(
+    offered,
+    [...wanted],
+    (offer, want) => comparison.same(offer[0], want[0]) && comparison.same(offer[1], want[1]),
+  );
 }

@@ -1,5 +1,17 @@
 // Deep equality in its four strengths. One Comparison serves one question, and tracks the cycles met on the way.
-import { type Bag, boxOf, dateTime, enumerableKeys, getPrototypeOf, hasOwn, isEnumerable, type Key, keys, objectTag, typedArrayName } from '../intrinsics.ts';
+import {
+  type Bag,
+  boxOf,
+  dateTime,
+  enumerableKeys,
+  getPrototypeOf,
+  hasOwn,
+  isEnumerable,
+  type Key,
+  keys,
+  objectTag,
+  typedArrayName,
+} from '../intrinsics.ts';
 import { cryptoKeys, isKeyObject } from '../key_brands.ts';
 import { Kind } from '../kinds.ts';
 import { kindOf, namedKeys, proxyParts, sameBytes } from '../values_binding.js';
@@ -68,7 +80,11 @@ export class Comparison {
 
   private objects(actual: Bag, expected: Bag): boolean {
     const kind = kindFor(actual);
-    if (kind !== kindFor(expected) || (this.checksClass && !sameClass(actual, expected)) || !sameTag(actual, expected)) {
+    if (
+      kind !== kindFor(expected) ||
+      (this.checksClass && !sameClass(actual, expected)) ||
+      !sameTag(actual, expected)
+    ) {
       return false;
     }
     const { actualPath, expectedPath } = this;
@@ -99,7 +115,11 @@ export class Comparison {
       case Kind.date:
         return Object.is(dateTime(actual), dateTime(expected));
       case Kind.regExp:
-        return actual.source === expected.source && actual.flags === expected.flags && actual.lastIndex === expected.lastIndex;
+        return (
+          actual.source === expected.source &&
+          actual.flags === expected.flags &&
+          actual.lastIndex === expected.lastIndex
+        );
       case Kind.error:
         return this.errors(actual, expected);
       case Kind.typedArray:

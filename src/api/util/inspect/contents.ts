@@ -1,5 +1,15 @@
 // The entries that come before an object's properties: elements, members, bytes, a promise's result.
-import { type Bag, getOwnPropertyDescriptor, hasOwn, keys, mapEntries, mapSize, setSize, setValues, typedArrayLength } from '../intrinsics.ts';
+import {
+  type Bag,
+  getOwnPropertyDescriptor,
+  hasOwn,
+  keys,
+  mapEntries,
+  mapSize,
+  setSize,
+  setValues,
+  typedArrayLength,
+} from '../intrinsics.ts';
 import { previewEntries, promiseOutcome } from '../values_binding.js';
 import { layOut } from './layout.ts';
 import { counted } from './literals.ts';
@@ -97,7 +107,8 @@ function previewed(printer: Printer, value: object, level: number, joinPair: Joi
   const count = paired ? items.length / 2 : items.length;
   const show = (index: number) => printer.nested(items[index], level);
   const entries: string[] = [];
-  for (let i = 0; i < count && i < printer.maxItems; i++) entries.push(paired ? joinPair(show(2 * i), show(2 * i + 1)) : show(i));
+  for (let i = 0; i < count && i < printer.maxItems; i++)
+    entries.push(paired ? joinPair(show(2 * i), show(2 * i + 1)) : show(i));
   return noteRest(sort ? entries.sort() : entries, count - entries.length);
 }
 

@@ -1,12 +1,27 @@
 // Chooses the outline for each kind of object.
 import { lazy } from '../../../engine/lazy.ts';
-import { type Bag, boxOf, dateText, dateTime, enumerableKeys, functionSource, getOwnPropertySymbols, getPrototypeOf, hasOwn, type Key, mapSize, setSize, typedArrayLength, typedArrayName } from '../intrinsics.ts';
+import {
+  type Bag,
+  boxOf,
+  dateText,
+  dateTime,
+  enumerableKeys,
+  functionSource,
+  getOwnPropertySymbols,
+  getPrototypeOf,
+  hasOwn,
+  type Key,
+  mapSize,
+  setSize,
+  typedArrayLength,
+  typedArrayName,
+} from '../intrinsics.ts';
 import { Kind } from '../kinds.ts';
 import { constructorName, externalAddress, kindOf, namedKeys, previewEntries } from '../values_binding.js';
 import * as contents from './contents.ts';
 import { title } from './identity.ts';
-import { withoutColor } from './palette.ts';
 import { Outline } from './outline.ts';
+import { withoutColor } from './palette.ts';
 import type { Printer } from './printer.ts';
 
 const errorHeading = lazy(() => import('./error_heading.ts'));
@@ -35,7 +50,12 @@ function headed(printer: Printer, value: object, heading: string): Outline {
 }
 
 function listed(printer: Printer, value: object, name: string, elements: contents.Contents | undefined): Outline {
-  const outline = new Outline('', name === '' ? '[' : `${name} [`, ']', namedKeys(value, !!printer.settings.showHidden));
+  const outline = new Outline(
+    '',
+    name === '' ? '[' : `${name} [`,
+    ']',
+    namedKeys(value, !!printer.settings.showHidden),
+  );
   outline.list = value as unknown[];
   return outline.holding(elements);
 }
@@ -58,12 +78,21 @@ function describeCollection(printer: Printer, subject: Subject, kind: number): O
     case Kind.typedArray: {
       const length = typedArrayLength(value);
       const name = title(className, tag, typedArrayName(value) as string, `(${length})`);
-      return listed(printer, value, name, length > 0 || printer.settings.showHidden ? contents.typedElements : undefined);
+      return listed(
+        printer,
+        value,
+        name,
+        length > 0 || printer.settings.showHidden ? contents.typedElements : undefined,
+      );
     }
     case Kind.set:
-      return braced(printer, subject, 'Set', `(${setSize(value)})`).holding(setSize(value) > 0 ? contents.setMembers : undefined);
+      return braced(printer, subject, 'Set', `(${setSize(value)})`).holding(
+        setSize(value) > 0 ? contents.setMembers : undefined,
+      );
     case Kind.map:
-      return braced(printer, subject, 'Map', `(${mapSize(value)})`).holding(mapSize(value) > 0 ? contents.mapMembers : undefined);
+      return braced(printer, subject, 'Map', `(${mapSize(value)})`).holding(
+        mapSize(value) > 0 ? contents.mapMembers : undefined,
+      );
     case Kind.mapIterator:
       return describeIterator(printer, subject, 'Map');
     case Kind.setIterator:
@@ -158,7 +187,9 @@ function describeOther(printer: Printer, subject: Subject, kind: number, level: 
       return braced(printer, subject, 'WeakSet').holding(contents.weakMembers);
     case Kind.namespace: {
       const symbols = printer.settings.showHidden ? getOwnPropertySymbols(value) : [];
-      return new Outline('', `${title(className, subject.tag, 'Module')} {`, '}', symbols).holding(contents.moduleExports);
+      return new Outline('', `${title(className, subject.tag, 'Module')} {`, '}', symbols).holding(
+        contents.moduleExports,
+      );
     }
     case Kind.external:
       return headed(printer, value, `[External: ${externalAddress(value).toString(16)}]`).styled('special');

@@ -42,7 +42,8 @@ function stackOf(printer: Printer, error: object, level: number): string {
 /** A subclass that sets no `name` still shows its own. */
 function rename(stack: string, { value, className, tag }: Subject): string {
   const given = read(value, 'name') ?? className ?? '';
-  if (typeof given !== 'string') return stack.replace(String(given), (name) => `${name} [${title(className, tag, 'Error')}]`);
+  if (typeof given !== 'string')
+    return stack.replace(String(given), (name) => `${name} [${title(className, tag, 'Error')}]`);
   let name = given;
   if (className === null) {
     name = /^[A-Z][\w ()[\]-]+(?=:|\n {4}at)|^[\w-]*Error$/.exec(stack)?.[0] ?? '';

@@ -18,7 +18,8 @@ function greyDirectory(frame: string, directory: string, stylize: Stylize): stri
   if (prefix === undefined) return frame;
   const start = frame.indexOf(prefix);
   const rest = frame.slice(start + prefix.length);
-  if (frame[start - 1] !== '(' || !rest.endsWith(')')) return frame.slice(0, start) + stylize(prefix, 'undefined') + rest;
+  if (frame[start - 1] !== '(' || !rest.endsWith(')'))
+    return frame.slice(0, start) + stylize(prefix, 'undefined') + rest;
   return frame.slice(0, start - 1) + stylize(`(${prefix}`, 'undefined') + rest.slice(0, -1) + stylize(')', 'undefined');
 }
 

@@ -1,5 +1,13 @@
 // What to call an object: its class, its tag, and for showHidden the properties that its class gives it.
-import { type Bag, functionSource, getOwnPropertyDescriptor, getPrototypeOf, hasOwn, isEnumerable, type Key } from '../intrinsics.ts';
+import {
+  type Bag,
+  functionSource,
+  getOwnPropertyDescriptor,
+  getPrototypeOf,
+  hasOwn,
+  isEnumerable,
+  type Key,
+} from '../intrinsics.ts';
 import { constructorName } from '../values_binding.js';
 import type { Printer } from './printer.ts';
 
@@ -8,7 +16,9 @@ const arrayPrototype = Array.prototype;
 const inheritedLevels = 3;
 
 function ownConstructor(owner: object): (() => unknown) | undefined {
-  const maker: unknown = hasOwn(owner, 'constructor') ? getOwnPropertyDescriptor(owner, 'constructor')?.value : undefined;
+  const maker: unknown = hasOwn(owner, 'constructor')
+    ? getOwnPropertyDescriptor(owner, 'constructor')?.value
+    : undefined;
   return typeof maker === 'function' ? (maker as () => unknown) : undefined;
 }
 

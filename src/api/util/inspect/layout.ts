@@ -56,7 +56,8 @@ function arrangeInGrid(printer: Printer, entries: string[], list: ArrayLike<unkn
   if (!(columns > 1)) return entries;
 
   const columnWidths: number[] = new Array(columns).fill(0);
-  for (let i = 0; i < count; i++) columnWidths[i % columns] = Math.max(columnWidths[i % columns] as number, widths[i] as number);
+  for (let i = 0; i < count; i++)
+    columnWidths[i % columns] = Math.max(columnWidths[i % columns] as number, widths[i] as number);
   const numeric = entries.every((_, i) => typeof list[i] === 'number' || typeof list[i] === 'bigint');
   const rows: string[] = [];
   for (let start = 0; start < count; start += columns) {

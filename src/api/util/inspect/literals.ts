@@ -4,7 +4,15 @@
 const mayNeedEscape = /[\x00-\x1f'\\\x7f-\x9f\ud800-\udfff]/;
 const escapable = /[\x00-\x1f'\\\x7f-\x9f\p{Surrogate}]/gu;
 // biome-ignore-end lint/suspicious/noControlCharactersInRegex: as above
-const shortEscapes: Record<string, string> = { '\b': '\\b', '\t': '\\t', '\n': '\\n', '\f': '\\f', '\r': '\\r', '\\': '\\\\', "'": "\\'" };
+const shortEscapes: Record<string, string> = {
+  '\b': '\\b',
+  '\t': '\\t',
+  '\n': '\\n',
+  '\f': '\\f',
+  '\r': '\\r',
+  '\\': '\\\\',
+  "'": "\\'",
+};
 const bareName = /^[a-zA-Z_][a-zA-Z_0-9]*$/;
 
 function escapeCharacter(character: string): string {
@@ -25,7 +33,9 @@ export function quote(text: string): string {
     else if (!text.includes('`') && !text.includes('${')) mark = '`';
   }
   if (mark === "'") return `'${escapeText(text)}'`;
-  return mark + text.replace(escapable, (character) => (character === "'" ? character : escapeCharacter(character))) + mark;
+  return (
+    mark + text.replace(escapable, (character) => (character === "'" ? character : escapeCharacter(character))) + mark
+  );
 }
 
 export function isBareName(key: string): boolean {

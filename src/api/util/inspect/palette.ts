@@ -58,19 +58,22 @@ function highlightRegExp(source: string): string {
 }
 highlightRegExp.colors = [...regExpHues];
 
-export const styles: Record<string, string | ((text: string) => string) | undefined> = Object.assign(Object.create(null), {
-  special: 'cyan',
-  number: 'yellow',
-  bigint: 'yellow',
-  boolean: 'yellow',
-  undefined: 'grey',
-  null: 'bold',
-  string: 'green',
-  symbol: 'green',
-  date: 'magenta',
-  regexp: highlightRegExp,
-  module: 'underline',
-});
+export const styles: Record<string, string | ((text: string) => string) | undefined> = Object.assign(
+  Object.create(null),
+  {
+    special: 'cyan',
+    number: 'yellow',
+    bigint: 'yellow',
+    boolean: 'yellow',
+    undefined: 'grey',
+    null: 'bold',
+    string: 'green',
+    symbol: 'green',
+    date: 'magenta',
+    regexp: highlightRegExp,
+    module: 'underline',
+  },
+);
 
 /** Programs also replace the tables whole, so they are read from the object that publishes them. */
 export let palette = { colors, styles };

@@ -224,7 +224,10 @@ export class Printer {
       this.indent = indent;
       this.ancestors.length = ancestry;
       const name = title(subject.className, subject.tag, typeOf(subject));
-      return this.stylize(`[${name}: Inspection interrupted prematurely. Maximum call stack size exceeded.]`, 'special');
+      return this.stylize(
+        `[${name}: Inspection interrupted prematurely. Maximum call stack size exceeded.]`,
+        'special',
+      );
     }
     this.markCycleTarget(value, outline);
     const text = layOut(this, outline, entries, this.lastOpened - level - 1);
@@ -232,7 +235,12 @@ export class Printer {
     return text;
   }
 
-  private entries(value: object, outline: Outline, inherited: [Key, PropertyDescriptor][] | undefined, level: number): string[] {
+  private entries(
+    value: object,
+    outline: Outline,
+    inherited: [Key, PropertyDescriptor][] | undefined,
+    level: number,
+  ): string[] {
     const { keys, contents } = outline;
     const inList = outline.list !== undefined;
     this.ancestors.push(value);
