@@ -11,6 +11,7 @@ import { workingDirectory } from './locations.ts';
 import { type ImportAttributes, moduleNamespace } from './module_compiler_binding.js';
 
 const vmImports = lazy(() => import('../vm/dynamic_import.ts'));
+const builtins = lazy(() => import('./esm_builtins.ts'));
 const tracing = lazy(() => import('./tracing.ts'));
 
 // An import that has worked gives the same module ever after, even if its file is gone.
@@ -46,6 +47,7 @@ async function importFrom(
   await undefined;
   const module = find(specifier, parent, attributes);
   if (isSource) return sourceObjectOf(module);
+  if (module.format === 'builtin') builtins().revealExports(module.handle, specifier);
   await run(module);
   return moduleNamespace(module.handle);
 }

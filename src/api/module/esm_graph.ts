@@ -37,6 +37,8 @@ export class EsModule implements Place {
   readonly handle: ModuleHandle;
   /** Unset until every one has been found, so that an import which failed can be tried again. */
   dependencies: Dependency[] | undefined = undefined;
+  /** Kept until then. */
+  text: string | undefined = undefined;
   /** What `import source` gives. */
   sourceObject: object | undefined = undefined;
 
@@ -62,7 +64,9 @@ export function knownModule(url: string): EsModule | undefined {
 function compile(place: Place, source: string): EsModule {
   const handle = compileEsModule(source, place.url);
   interceptors.noteCompiled?.(place.url, source, handle);
-  return new EsModule(place, 'module', handle);
+  const module = new EsModule(place, 'module', handle);
+  module.text = source;
+  return module;
 }
 
 /** For a source that has been read already. */
@@ -126,10 +130,12 @@ function fetchDependencies(module: EsModule): Dependency[] {
     const attributes = requests[i + 1] as ImportAttributes | undefined;
     const isSource = requests[i + 2] as boolean;
     const dependency = fetchModule(specifier, module, attributes);
+    if (dependency.format === 'builtin') builtins().revealExports(dependency.handle, specifier, module.text);
     dependencies.push({ specifier, attributes, isSource, module: dependency });
     targets.push(isSource ? sourceObjectOf(dependency) : dependency.handle);
   }
   if (targets.length > 0) setDependencies(module.handle, targets);
+  module.text = undefined;
   return dependencies;
 }
 

@@ -47,6 +47,11 @@ JsValue source_map_url(Realm& realm, v8::Local<v8::Object> code) {
   return url.IsEmpty() ? v8::Undefined(realm.isolate()).As<v8::Value>() : url;
 }
 
+// True of a lazy property too, which JavaScript cannot tell from a plain one without loading it.
+Result<bool> has_getter(Realm& realm, v8::Local<v8::Object> object, JsString name) {
+  return checked(object->HasRealNamedCallbackProperty(realm.context(), name));
+}
+
 void set_dependencies(EsModule module, v8::Local<v8::Array> dependencies) { module.set_companion(dependencies); }
 
 int32_t module_status(EsModule module) { return module.module()->GetStatus(); }
@@ -99,6 +104,7 @@ constexpr std::array kBindings{
     expose<modules::module_requests, "moduleRequests", "module">,
     expose<modules::create_synthetic_module, "createSyntheticModule", "name", "exportNames", "evaluate">,
     expose<modules::set_export, "setExport", "module", "name", "value">,
+    expose<has_getter, "hasGetter", "object", "name">,
     expose<set_dependencies, "setDependencies", "module", "dependencies">,
     expose<modules::instantiate, "instantiate", "module", "global">,
     expose<modules::evaluate, "evaluate", "module", "global">,

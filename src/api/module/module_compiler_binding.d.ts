@@ -30,6 +30,8 @@ export function moduleRequests(module: ModuleHandle): (string | ImportAttributes
 /** The names must be distinct. */
 export function createSyntheticModule(name: string, exportNames: string[], evaluate: () => void): ModuleHandle;
 export function setExport(module: ModuleHandle, name: string, value: unknown): void;
+/** Also true of a property made by defineLazy, until it is read. */
+export function hasGetter(object: object, name: string): boolean;
 /** One for each request: a handle, or a WebAssembly.Module for the source phase. */
 export function setDependencies(module: ModuleHandle, dependencies: object[]): void;
 /** `global` picks a context other than the main one. */
