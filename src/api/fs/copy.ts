@@ -1,6 +1,7 @@
 // fs.cp. Without a filter it is one native call; with one, the walk is here and each entry is a call.
 import { codedError, invalidReturnValue } from '../../engine/errors.ts';
 import { validateBoolean, validateFunction, validateObject } from '../../engine/validate.ts';
+import { isPromise } from '../util/types.ts';
 import { joinPath, type Options, type Path, toModeBits, toPath } from './arguments.ts';
 import { withRefusals } from './directories.ts';
 import { awaited, call, type Job, type Steps, sequence, step } from './job.ts';
@@ -28,7 +29,7 @@ function toCopyOptions(given: object): native.CopyOptions {
 }
 
 function refusePromise(verdict: unknown): unknown {
-  if (verdict instanceof Promise) throw invalidReturnValue('boolean', 'filter', verdict);
+  if (isPromise(verdict)) throw invalidReturnValue('boolean', 'filter', verdict);
   return verdict;
 }
 

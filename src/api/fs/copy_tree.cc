@@ -119,7 +119,6 @@ Result<void> copy_link(const Path& from, const Path& to, const MaybeStatus& exis
 }
 
 Result<Unfinished> begin_directory(const Path& from, const Path& to, bool exists, const CopyOptions& options) {
-  if (!options.recursive) return refuse(kNotRecursive, "cp", from.text + " is a directory (not copied)", from.text);
   std::vector<Entry> entries = TRY(read_directory(from));
   // Private until it is finished, in case the original is.
   TRY(exists ? check_may_exist(to, options) : make_directory(to, S_IRWXU));
@@ -151,6 +150,9 @@ Result<std::optional<Unfinished>> begin_copy(const Path& from, const Path& to, c
   const MaybeStatus existing = TRY(stat_path(to, follow, IfMissing::kGiveNothing));
   if (existing) TRY(check_replaceable(from, source, to, *existing));
   if (is_root && S_ISDIR(source.stx_mode)) TRY(check_outside(from, to));
+  if (S_ISDIR(source.stx_mode) && !options.recursive) {
+    return refuse(kNotRecursive, "cp", from.text + " is a directory (not copied)", from.text);
+  }
   if (S_ISSOCK(source.stx_mode)) return refuse(kSocket, "cp", "cannot copy a socket file: " + to.text, to.text);
   if (S_ISFIFO(source.stx_mode)) return refuse(kFifo, "cp", "cannot copy a FIFO pipe: " + to.text, to.text);
   if (is_root && !existing) TRY(make_directories({parent_of(to.text)}, ACCESSPERMS));

@@ -10,8 +10,6 @@ export interface Job<T> {
   queue(done: Completion<T>): void;
 }
 
-export type Plan<T> = (...args: never[]) => Job<T>;
-type AnyPlan<T> = (...args: unknown[]) => Job<T>;
 export type Callback = (error: Error | null, ...results: unknown[]) => void;
 
 class NativeCall<Args extends unknown[], T> implements Job<T> {
@@ -169,24 +167,31 @@ export function syncForm<Args extends unknown[], T>(name: string, plan: (...args
   return named((...args: Args): T => plan(...args).sync(), name, plan.length);
 }
 
-export function callbackForm<T>(name: string, plan: Plan<T>, required: number, callbackName?: string) {
+export function callbackForm<Args extends unknown[], T>(
+  name: string,
+  plan: (...args: Args) => Job<T>,
+  required: number,
+  callbackName?: string,
+) {
   const form = (...args: unknown[]): void => {
     const callback = takeCallback(args, required);
-    (plan as AnyPlan<T>)(...args).queue(checkCallback(callback, callbackName));
+    plan(...(args as Args)).queue(checkCallback(callback, callbackName));
   };
   return named(form, name, plan.length + 1);
 }
 
-// An error from the pool has no stack. Captured here, it shows the functions that await the promise.
-function rethrowWithStack(error: unknown): never {
-  if (error instanceof Error && 'syscall' in error) Error.captureStackTrace(error, rethrowWithStack);
-  throw error;
+// An error from the pool has no stack. Captured a microtask after the caller's promise has adopted this
+// one, its stack shows the functions that await it.
+function rejectionOf(error: Error): Promise<never> {
+  const throwWithStack = (): never => {
+    if (error instanceof Error && 'syscall' in error) Error.captureStackTrace(error, throwWithStack);
+    throw error;
+  };
+  return Promise.resolve().then().then(throwWithStack);
 }
 
 export function promiseOf<T>(job: Job<T>): Promise<T> {
-  return new Promise<T>((resolve, reject) => {
-    job.queue((error, value) => (error === null ? resolve(value) : reject(error)));
-  }).then(undefined, rethrowWithStack);
+  return new Promise<T>((resolve) => job.queue((error, value) => resolve(error === null ? value : rejectionOf(error))));
 }
 
 export function promiseForm<Args extends unknown[], T>(name: string, plan: (...args: Args) => Job<T>) {

@@ -1,15 +1,15 @@
 // The `ignore` option of fs.watch.
 import { invalidArgType, invalidArgValue } from '../../engine/errors.ts';
 import { lazy } from '../../engine/lazy.ts';
+import { isRegExp } from '../util/types.ts';
 
 const globs = lazy(() => import('../path/glob_pattern.ts'));
-const types = lazy(() => import('../util/types.ts'));
 
 export type NameFilter = (name: string) => boolean;
 
 function toFilter(rule: unknown, label: string): NameFilter {
   if (typeof rule === 'function') return (name) => Boolean(rule(name));
-  if (typeof rule === 'object' && types().isRegExp(rule)) return (name) => name.search(rule as RegExp) >= 0;
+  if (isRegExp(rule)) return (name) => name.search(rule as RegExp) >= 0;
   if (typeof rule !== 'string') throw invalidArgType(label, ['string', 'RegExp', 'function'], rule);
   if (rule === '') throw invalidArgValue(label, rule, 'must be a non-empty string');
   const glob = globs().parseGlob(rule);
