@@ -1,19 +1,8 @@
-// rondo has no clusters yet. Programs load this module only to learn that they are the primary.
-import { notBuilt } from '../../engine/errors.ts';
-import { EventEmitter } from '../events/emitter.ts';
+// node:cluster, which is a different object in a worker.
+import { lazy } from '../../engine/lazy.ts';
+import { role } from './role.ts';
 
-function unavailable(): never {
-  throw notBuilt('cluster workers');
-}
+const primary = lazy(() => import('./primary_side.ts'));
+const worker = lazy(() => import('./worker_side.ts'));
 
-export default Object.assign(new EventEmitter(), {
-  isPrimary: true,
-  isMaster: true,
-  isWorker: false,
-  workers: {},
-  settings: {},
-  fork: unavailable,
-  setupPrimary: unavailable,
-  setupMaster: unavailable,
-  disconnect: unavailable,
-});
+export default (role.isWorker ? worker() : primary()).cluster as ReturnType<typeof worker>['cluster'];

@@ -1,7 +1,38 @@
-// Interim: direct writes only.
-import { writeText } from '../../runtime/interim_binding.js';
+// process.stdin, stdout and stderr, made on first use. Until then the console writes straight to the
+// descriptor, so a program that only logs loads no stream code.
+import { lazy } from '../../engine/lazy.ts';
+import type { Input } from './input.ts';
+import type { Output } from './output.ts';
+import { kindOf, writeText } from './stdio_binding.js';
 
-export const writeStdio = (fd, text) => writeText(fd, text);
-export const getStdin = () => undefined;
-export const getStdout = () => ({ write: (text) => writeText(1, String(text)) });
-export const getStderr = () => ({ write: (text) => writeText(2, String(text)) });
+const inputs = lazy(() => import('./input.ts'));
+const outputs = lazy(() => import('./output.ts'));
+
+let stdin: Input | undefined;
+const streams: (Output | undefined)[] = [];
+const kinds: (number | undefined)[] = [];
+
+function getOutput(fd: 1 | 2): Output {
+  return (streams[fd] ??= outputs().openOutput(fd, kindOf(fd)));
+}
+
+export function getStdin(): Input {
+  return (stdin ??= inputs().openInput(kindOf(0)));
+}
+
+export function getStdout(): Output {
+  return getOutput(1);
+}
+
+export function getStderr(): Output {
+  return getOutput(2);
+}
+
+/** False if the text must go through the stream: because that exists, or so that it can report an error. */
+export function writeStdio(fd: 1 | 2, text: string): boolean {
+  if (streams[fd] !== undefined) return false;
+  const outcome = writeText(fd, (kinds[fd] ??= kindOf(fd)), text);
+  if (typeof outcome === 'number') return outcome === 0;
+  outputs().writeQuietly(getOutput(fd), new Uint8Array(outcome));
+  return true;
+}

@@ -1,0 +1,102 @@
+// The handle of a UDP socket, with the datagrams that wait for room in the kernel.
+import type { Buffer } from '../buffer/buffer.ts';
+import { FastBuffer } from '../buffer/fast_buffer.ts';
+import { EAGAIN, ECANCELED, EINVAL, Kind } from '../net/descriptor.ts';
+import { type AddressInfo, Handle } from '../net/handle.ts';
+import { bindSocket, closeDescriptor, kindOf, openSocket, socketOption } from '../net/socket_binding.js';
+import {
+  closeDatagrams,
+  type NativeDatagrams,
+  newDatagrams,
+  sendDatagram,
+  watchDatagrams,
+} from './datagram_binding.js';
+
+export interface DatagramEndpoint {
+  type: 'udp4' | 'udp6';
+  fd?: number | undefined;
+  address?: string | undefined;
+  port?: number | undefined;
+  reuseAddr?: boolean | undefined;
+  reusePort?: boolean | undefined;
+  ipv6Only?: boolean | undefined;
+}
+
+export interface Datagram {
+  bytes: ArrayBufferView;
+  address: string | undefined;
+  port: number;
+  /** With the size sent, or an error. */
+  done(status: number): void;
+}
+
+/** Gives a descriptor or an error. */
+export function bindDatagrams(endpoint: DatagramEndpoint): number {
+  const { type, address = type === 'udp4' ? '0.0.0.0' : '::', port = 0 } = endpoint;
+  if (endpoint.fd !== undefined) return kindOf(endpoint.fd) === Kind.udp ? endpoint.fd : EINVAL;
+  const fd = openSocket(type === 'udp4' ? 4 : 6, true);
+  if (fd < 0) return fd;
+  let status = endpoint.reuseAddr ? socketOption(fd, 'reuseAddress', 1) : 0;
+  if (endpoint.reusePort) status ||= socketOption(fd, 'reusePort', 1);
+  if (endpoint.ipv6Only) status ||= socketOption(fd, 'ipv6Only', 1);
+  status ||= type === 'udp4' && address.includes(':') ? EINVAL : bindSocket(fd, address, port & 0xffff);
+  if (status < 0) closeDescriptor(fd);
+  return status || fd;
+}
+
+export class DatagramHandle extends Handle {
+  owner: object | undefined = undefined;
+  readonly unsent: Datagram[] = [];
+  #native: NativeDatagrams | undefined;
+  #onMessage: ((message: Buffer | number, from?: AddressInfo & { size: number }) => void) | undefined;
+
+  constructor(fd: number) {
+    super(fd, Kind.udp, 'UDPWrap');
+  }
+
+  /** An error comes as a number. */
+  receive(onMessage: (message: Buffer | number, from?: AddressInfo & { size: number }) => void): void {
+    this.#onMessage = onMessage;
+    this.applyReference();
+  }
+
+  send(datagram: Datagram): void {
+    if (this.unsent.length === 0 && this.#trySend(datagram)) return;
+    this.unsent.push(datagram);
+    this.applyReference();
+  }
+
+  #trySend({ bytes, address, port, done }: Datagram): boolean {
+    const status = sendDatagram(this.fd, bytes, address, port);
+    if (status !== EAGAIN) done(status);
+    return status !== EAGAIN;
+  }
+
+  #sendUnsent(): void {
+    const blocked = this.unsent.findIndex((datagram) => !this.#trySend(datagram));
+    this.unsent.splice(0, blocked < 0 ? this.unsent.length : blocked);
+    this.applyReference();
+  }
+
+  protected override applyReference(): void {
+    if (this.fd < 0 || this.#onMessage === undefined) return;
+    this.#native ??= newDatagrams(this.fd, (bytes, address, version, port) => {
+      if (bytes === undefined) this.#sendUnsent();
+      else if (typeof bytes === 'number') this.#onMessage?.(bytes);
+      else
+        this.#onMessage?.(new FastBuffer(bytes), {
+          address,
+          family: version === 4 ? 'IPv4' : 'IPv6',
+          port,
+          size: bytes.byteLength,
+        });
+    });
+    watchDatagrams(this.#native, true, this.unsent.length > 0, this.referenced);
+  }
+
+  protected override release(): void {
+    if (this.#native === undefined) super.release();
+    else closeDatagrams(this.#native);
+    for (const { done } of this.unsent.splice(0)) done(ECANCELED);
+  }
+}

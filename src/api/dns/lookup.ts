@@ -1,0 +1,161 @@
+// dns.lookup and dns.lookupService, which ask the system's resolver as any other program does.
+import { invalidArgType, invalidArgValue, missingArgs, type SystemError } from '../../engine/errors.ts';
+import { lazy } from '../../engine/lazy.ts';
+import { optionValue } from '../../engine/options.ts';
+import { promisifyNames } from '../../engine/symbols.ts';
+import { nextTick } from '../../engine/ticks.ts';
+import {
+  validateBoolean,
+  validateFunction,
+  validateNumber,
+  validateOneOf,
+  validateString,
+} from '../../engine/validate.ts';
+import { checkedPort, isIP } from '../net/ip.ts';
+import { findAddresses, findNames } from './lookup_binding.js';
+
+const urls = lazy(() => import('../url/url.public.ts'));
+
+export const hintFlags = { ADDRCONFIG: 32, ALL: 16, V4MAPPED: 8 };
+const knownHints = hintFlags.ADDRCONFIG | hintFlags.ALL | hintFlags.V4MAPPED;
+
+const orders = ['verbatim', 'ipv4first', 'ipv6first'] as const;
+type Order = (typeof orders)[number];
+
+export interface Found {
+  address: string;
+  family: number;
+}
+
+interface Query {
+  hostname: string;
+  family: number;
+  hints: number;
+  all: boolean;
+  order: Order;
+}
+
+let defaultOrder: Order | undefined;
+
+export function getDefaultResultOrder(): Order {
+  return (defaultOrder ??= orders.find((order) => order === optionValue('--dns-result-order')) ?? 'verbatim');
+}
+
+export function setDefaultResultOrder(order: Order): void {
+  validateOneOf(order, 'dnsOrder', orders);
+  defaultOrder = order;
+}
+
+function checkHostname(hostname: unknown): asserts hostname is string {
+  if (!hostname) return;
+  validateString(hostname, 'hostname');
+  if (hostname.includes('\0')) throw invalidArgValue('hostname', hostname, 'must be a string without null bytes');
+}
+
+function parseQuery(hostname: string, options: unknown): Query {
+  const query = { hostname, family: 0, hints: 0, all: false, order: getDefaultResultOrder() };
+  if (typeof options === 'number') {
+    validateOneOf(options, 'family', [0, 4, 6]);
+    query.family = options;
+  } else if (options !== undefined) {
+    if (typeof options !== 'object') throw invalidArgType('options', ['integer', 'object'], options);
+    const { hints, family, all, verbatim, order } = (options ?? {}) as Record<string, unknown>;
+    const hintBits = hints ?? 0;
+    validateNumber(hintBits, 'options.hints');
+    query.hints = hintBits >>> 0;
+    if ((query.hints & ~knownHints) !== 0) throw invalidArgValue('hints', query.hints);
+    const version = family === 'IPv4' || family === 'IPv6' ? Number(family.at(-1)) : (family ?? 0);
+    validateOneOf(version, 'options.family', [0, 4, 6]);
+    const wantsAll = all ?? false;
+    validateBoolean(wantsAll, 'options.all');
+    if (verbatim !== undefined && verbatim !== null) {
+      validateBoolean(verbatim, 'options.verbatim');
+      query.order = verbatim ? 'verbatim' : 'ipv4first';
+    }
+    const chosen = order ?? query.order;
+    validateOneOf(chosen, 'options.order', orders);
+    Object.assign(query, { family: version, all: wantsAll, order: chosen });
+  }
+  return query;
+}
+
+const emptyHostname = (hostname: unknown): Error => invalidArgValue('hostname', hostname, 'must be a non-empty string');
+
+function lookupError(cause: Error, hostname: string): Error {
+  const { errno, syscall, code: name } = cause as SystemError;
+  const code = name === 'EAI_NODATA' || name === 'EAI_NONAME' ? 'ENOTFOUND' : name;
+  return Object.assign(new Error(`${syscall} ${code} ${hostname}`), { errno, code, syscall, hostname });
+}
+
+function resolve({ hostname, family, hints, order }: Query, done: (error: Error | null, found: Found[]) => void): void {
+  const literal = isIP(hostname);
+  if (literal !== 0) return nextTick(done, null, [{ address: hostname, family: literal }]);
+  const ascii = /^[ -~]*$/.test(hostname) ? hostname : urls().default.domainToASCII(hostname) || hostname;
+  const onAddresses = (error: Error | null, addresses: string[]): void => {
+    if (error) return done(lookupError(error, hostname), []);
+    const found = addresses.map((address) => ({ address, family: address.includes(':') ? 6 : 4 }));
+    if (order !== 'verbatim') found.sort((a, b) => (a.family - b.family) * (order === 'ipv4first' ? 1 : -1));
+    done(null, found);
+  };
+  findAddresses.queue(onAddresses, ascii, family, hints);
+}
+
+export function lookup(hostname: string, options: unknown, callback?: unknown): object {
+  checkHostname(hostname);
+  const hasOptions = typeof options !== 'function';
+  if (hasOptions && options !== undefined && typeof options !== 'object' && typeof options !== 'number') {
+    throw invalidArgType('options', ['integer', 'object'], options);
+  }
+  const answer = (hasOptions ? callback : options) as (error: Error | null, ...values: unknown[]) => void;
+  validateFunction(answer, 'callback');
+  const query = parseQuery(hostname, hasOptions ? options : undefined);
+  if (!hostname) throw emptyHostname(hostname);
+  resolve(query, (error, found) => {
+    if (error) answer(error);
+    else if (query.all) answer(null, found);
+    else answer(null, found[0]?.address, found[0]?.family);
+  });
+  return {};
+}
+Object.defineProperty(lookup, promisifyNames, { value: ['address', 'family'] });
+
+function queueService(address: string, port: number, done: (error: Error | null, ...names: string[]) => void): void {
+  findNames.queue((error, names) => (error ? done(lookupError(error, address)) : done(null, ...names)), address, port);
+}
+
+function checkedService(address: string, port: number): number {
+  if (isIP(address) === 0) throw invalidArgValue('address', address);
+  return checkedPort(port);
+}
+
+export function lookupService(...args: [address: string, port: number, callback: () => void]): object {
+  if (args.length !== 3) throw missingArgs('address', 'port', 'callback');
+  const [address, port, callback] = args;
+  const checked = checkedService(address, port);
+  validateFunction(callback, 'callback');
+  queueService(address, checked, callback);
+  return {};
+}
+Object.defineProperty(lookupService, promisifyNames, { value: ['hostname', 'service'] });
+
+/** A bad argument throws here too, as on Node. */
+export const promised = {
+  lookup(hostname: string, options?: unknown): Promise<Found | Found[] | undefined> {
+    checkHostname(hostname);
+    const query = parseQuery(hostname, options);
+    if (!hostname) return Promise.reject(emptyHostname(hostname));
+    return new Promise((fulfil, reject) => {
+      resolve(query, (error, found) => (error ? reject(error) : fulfil(query.all ? found : found[0])));
+    });
+  },
+
+  lookupService(...args: [address: string, port: number]): Promise<object> {
+    if (args.length !== 2) throw missingArgs('address', 'port');
+    const port = checkedService(...args);
+    return new Promise((fulfil, reject) => {
+      queueService(args[0], port, (error, hostname, service) =>
+        error ? reject(error) : fulfil({ hostname, service }),
+      );
+    });
+  },
+};

@@ -1,0 +1,202 @@
+#include "api/net/connection.h"
+
+#include <fcntl.h>
+
+namespace rondo::net {
+namespace {
+
+// A peer that never stops sending gets this many reads, and then waits for the next turn.
+constexpr int kReadsPerTurn = 4;
+// Past this, gathering more saves little and hides backpressure from the writer.
+constexpr size_t kCorkLimit = size_t{16} * 1024;
+constexpr size_t kPartsPerSend = 256;
+constexpr size_t kSpareQueues = 16;
+constexpr size_t kSpareQueueCapacity = size_t{256} * 1024;
+
+}  // namespace
+
+void Connection::open(int fd, Kind kind) {
+  adopt(fd);
+  kind_ = kind;
+  state_ = State::kOpen;
+  update_interest();
+}
+
+void Connection::connect(int fd, Kind kind, const Address& peer) {
+  adopt(fd);
+  kind_ = kind;
+  state_ = State::kConnecting;
+  const int status = or_errno(::connect(fd, peer.get(), peer.size));
+  error_ = static_cast<int16_t>(status == -EINPROGRESS ? 0 : status);
+  if (error_ < 0) return post_ready(kWritable, Phase::kPending);
+  update_interest();
+}
+
+void Connection::finish_connecting() {
+  int status = std::exchange(error_, 0);
+  if (socklen_t size = sizeof status; status == 0) {
+    status = getsockopt(fd(), SOL_SOCKET, SO_ERROR, &status, &size) < 0 ? -errno : -status;
+  }
+  state_ = status == 0 ? State::kOpen : State::kUnconnected;
+  note_activity();
+  if (status == 0 && (backlogged_ || shutting_down_ || queued_bytes() > 0)) {
+    backlogged_ = true;
+    post_ready(kWritable, Phase::kPending);
+  }
+  update_interest();
+  notify(Event::kConnected, status);
+}
+
+void Connection::set_reading(bool reading) {
+  reading_ = reading;
+  update_interest();
+}
+
+void Connection::set_referenced(bool referenced) {
+  referenced_ = referenced;
+  update_interest();
+}
+
+void Connection::update_interest() {
+  const bool open = state_ == State::kOpen;
+  const bool reads = open && reading_;
+  const bool writes = state_ == State::kConnecting || (open && backlogged_);
+  want((reads ? kReadable : 0) | (writes ? kWritable : 0), writes || (reads && referenced_));
+}
+
+void Connection::on_ready(uint8_t events) {
+  if (state_ == State::kConnecting) return finish_connecting();
+  if ((events & kReadable) != 0) read_available((events & kHungUp) != 0);
+  if ((events & kWritable) != 0 && state_ == State::kOpen) resume_writing();
+}
+
+void Connection::read_available(bool hung_up) {
+  const MutableByteView buffer = io().read_buffer;
+  for (int reads = 0; reads < kReadsPerTurn && reading_ && state_ == State::kOpen; ++reads) {
+    const ssize_t count = receive(buffer);
+    if (count == -EAGAIN) return;
+    if (count <= 0) {
+      set_reading(false);
+      return announce_end(count == 0 ? UV_EOF : static_cast<int>(count));
+    }
+    note_activity();
+    announce_data(buffer.first(static_cast<size_t>(count)));
+    if (std::cmp_less(count, buffer.size()) && !hung_up) return;  // another read would only say EAGAIN
+  }
+}
+
+WriteQueue& Connection::queue() {
+  if (queue_) return *queue_;
+  auto& spares = io().spare_queues;
+  if (spares.empty()) return *(queue_ = std::make_unique<WriteQueue>());
+  queue_ = std::move(spares.back());
+  spares.pop_back();
+  return *queue_;
+}
+
+void Connection::recycle_queue() {
+  auto& spares = io().spare_queues;
+  if (queue_ && queue_->size() == 0 && spares.size() < kSpareQueues && queue_->capacity() <= kSpareQueueCapacity) {
+    spares.push_back(std::move(queue_));
+  }
+  queue_.reset();
+}
+
+void Connection::begin_writing() {
+  if (corked_ || state_ != State::kOpen) return;
+  corked_ = true;
+  call_after_callback();
+}
+
+void Connection::enqueue(ByteView bytes) {
+  if (closed()) return;
+  queue().copy(bytes);
+  begin_writing();
+}
+
+void Connection::enqueue_held(HeldBytes bytes) {
+  if (closed()) return;
+  queue().hold(std::move(bytes));
+  begin_writing();
+}
+
+int Connection::attach(int fd) {
+  if (closed()) return UV_EBADF;
+  Fd copy(fcntl(fd, F_DUPFD_CLOEXEC, 0));
+  if (!copy) return -errno;
+  queue().attach(std::move(copy));
+  return 0;
+}
+
+int Connection::send_queued() {
+  while (error_ == 0 && queued_bytes() > 0) {
+    std::array<iovec, kPartsPerSend> storage;  // NOLINT(*-member-init): front() fills what is used
+    const WriteQueue::Batch batch = queue_->front(storage);
+    const ssize_t count = write_some(fd(), kind_, batch.parts, batch.attached);
+    if (count >= 0) {
+      queue_->consume(static_cast<size_t>(count));
+      note_activity();
+    } else if (count != -EAGAIN) {
+      error_ = static_cast<int16_t>(count);
+    } else if (blocking_) {
+      wait_until_writable(fd());
+    } else {
+      return kPending;
+    }
+  }
+  recycle_queue();
+  return error_;
+}
+
+int Connection::flush() {
+  if (closed()) return UV_EBADF;
+  const bool must_wait = state_ != State::kOpen || (backlogged_ && !blocking_);
+  const int status = must_wait ? kPending : send_queued();
+  has_sent_ = corked_;
+  if (status == kPending && !backlogged_) {
+    backlogged_ = true;
+    if (state_ == State::kOpen) update_interest();
+  }
+  return status;
+}
+
+int Connection::flush_first() {
+  const bool can_wait = has_sent_ && !backlogged_ && !blocking_ && error_ == 0 && queued_bytes() < kCorkLimit;
+  return can_wait ? 0 : flush();
+}
+
+void Connection::after_callback() {
+  corked_ = false;
+  has_sent_ = false;
+  if (!queue_ || flush() >= 0) return;
+  backlogged_ = true;  // no caller saw the error, so it is announced
+  post_ready(kWritable, Phase::kPending);
+}
+
+void Connection::shut_down() {
+  shutting_down_ = true;
+  if (state_ == State::kOpen) post_ready(kWritable, Phase::kPending);
+}
+
+void Connection::resume_writing() {
+  const bool had_bytes = backlogged_ || queued_bytes() > 0;
+  const int status = send_queued();
+  backlogged_ = status == kPending;
+  update_interest();
+  if (backlogged_) return;
+  if (had_bytes) announce_drained(status);
+  if (!shutting_down_ || closed()) return;
+  if (queued_bytes() > 0) return shut_down();  // the announcement led to more writing
+  shutting_down_ = false;
+  announce_shut_down(or_errno(shutdown(fd(), SHUT_WR)));
+}
+
+void Connection::release() {
+  if (state_ == State::kOpen && !backlogged_) send_queued();
+  queue_.reset();
+  state_ = State::kUnconnected;
+  has_sent_ = false;
+  close_descriptor();
+}
+
+}  // namespace rondo::net

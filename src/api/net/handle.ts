@@ -1,0 +1,131 @@
+// What `_handle` is on sockets and servers. Its method names are the ones that packages call on Node's,
+// and like them it reports failure as a negative status.
+import { reportResources } from '../process/resources.ts';
+import { inClosePhase } from './connection_binding.js';
+import { Kind } from './descriptor.ts';
+import { closeDescriptor, socketName, socketOption } from './socket_binding.js';
+
+export interface AddressInfo {
+  address: string;
+  family: 'IPv4' | 'IPv6';
+  port: number;
+}
+
+const referencedCounts = {
+  TCPSocketWrap: { count: 0 },
+  TCPServerWrap: { count: 0 },
+  PipeWrap: { count: 0 },
+  TTYWrap: { count: 0 },
+  UDPWrap: { count: 0 },
+  ProcessWrap: { count: 0 },
+};
+export type ResourceType = keyof typeof referencedCounts;
+
+reportResources(() => Object.entries(referencedCounts).flatMap(([type, { count }]) => Array(count).fill(type)));
+
+function describe(fd: number, ofPeer: boolean, out: Partial<AddressInfo>): number {
+  const name = socketName(fd, ofPeer);
+  if (typeof name === 'number') return name;
+  if (name[1] === 0) return 0;
+  out.address = name[0];
+  out.family = name[1] === 4 ? 'IPv4' : 'IPv6';
+  out.port = name[2];
+  return 0;
+}
+
+/** On its own it holds a descriptor that nothing watches yet, such as one from another process. */
+export class Handle {
+  /** Negative when there is none. */
+  declare fd: number;
+  declare kind: number;
+  closed = false;
+  referenced = true;
+  declare private tally: { count: number } | undefined;
+
+  constructor(fd: number, kind: number, type?: ResourceType) {
+    this.fd = fd;
+    this.kind = kind;
+    this.tally = type === undefined ? undefined : referencedCounts[type];
+    if (this.tally !== undefined) this.tally.count++;
+  }
+
+  protected release(): void {
+    closeDescriptor(this.fd);
+  }
+
+  protected applyReference(): void {}
+
+  /** The callback runs in the close phase. */
+  close(callback?: () => void): void {
+    if (!this.closed) {
+      this.closed = true;
+      if (this.referenced && this.tally !== undefined) this.tally.count--;
+      this.release();
+      this.fd = -1;
+    }
+    if (typeof callback === 'function') inClosePhase(callback);
+  }
+
+  /** Hands the descriptor to a new owner. Only for a handle that nothing watches. */
+  detach(): number {
+    const { fd } = this;
+    this.fd = -1;
+    this.close();
+    return fd;
+  }
+
+  setReferenced(referenced: boolean): void {
+    if (this.closed || this.referenced === referenced) return;
+    this.referenced = referenced;
+    if (this.tally !== undefined) this.tally.count += referenced ? 1 : -1;
+    this.applyReference();
+  }
+
+  ref(): void {
+    this.setReferenced(true);
+  }
+
+  unref(): void {
+    this.setReferenced(false);
+  }
+
+  hasRef(): boolean {
+    return this.referenced && !this.closed;
+  }
+
+  getsockname(out: Partial<AddressInfo>): number {
+    return describe(this.fd, false, out);
+  }
+
+  getpeername(out: Partial<AddressInfo>): number {
+    return describe(this.fd, true, out);
+  }
+
+  /** 4 or 6, and 0 for what is not an IP socket. */
+  ipVersion(): 0 | 4 | 6 {
+    const name = socketName(this.fd, false);
+    return typeof name === 'number' ? 0 : name[1];
+  }
+
+  setNoDelay(enable: boolean): number {
+    return this.kind === Kind.tcp ? socketOption(this.fd, 'noDelay', Number(enable)) : 0;
+  }
+
+  /** Times are in seconds. A zero leaves that setting as it is. */
+  setKeepAlive(enable: boolean, delay: number, interval = 1, count = 10): number {
+    if (this.kind !== Kind.tcp) return 0;
+    const status = socketOption(this.fd, 'keepAlive', Number(enable));
+    if (status < 0 || !enable || delay <= 0) return status;
+    if (interval > 0) socketOption(this.fd, 'keepInterval', interval);
+    if (count > 0) socketOption(this.fd, 'keepCount', count);
+    return socketOption(this.fd, 'keepIdle', delay);
+  }
+
+  /** Reads it if no value is given. */
+  typeOfService(value?: number): number {
+    if (this.kind !== Kind.tcp) return 0;
+    // An IPv6 socket uses the IPv4 option when its peer's address is a mapped one.
+    const status = socketOption(this.fd, 'typeOfService4', value);
+    return this.ipVersion() === 6 ? socketOption(this.fd, 'typeOfService6', value) : status;
+  }
+}

@@ -1,0 +1,30 @@
+// What all of an isolate's connections share, so that an idle one owns no buffer at all.
+#pragma once
+
+#include <array>
+#include <memory>
+#include <vector>
+
+#include "api/net/poller.h"
+#include "api/net/write_queue.h"
+#include "engine/realm.h"
+
+namespace rondo::net {
+
+inline constexpr size_t kReadSize = size_t{64} * 1024;
+
+struct IoState : ModuleState {
+  // NOLINTNEXTLINE(*-member-init): untouched pages cost nothing
+  explicit IoState(Realm& owner) : realm(owner), poller(owner.loop()) {}
+
+  Realm& realm;
+  Poller poller;
+  std::vector<std::unique_ptr<WriteQueue>> spare_queues;
+  // Memory that JavaScript can see, through which it borrows incoming bytes. At least kReadSize long.
+  HeldMutableBytes window;
+  std::array<uint8_t, kReadSize> read_buffer;
+  // For encoding a string on its way to Stream::write.
+  std::array<uint8_t, kReadSize> text_buffer;
+};
+
+}  // namespace rondo::net
