@@ -34,6 +34,31 @@ function noteDrained(state: ReadableState, sink: Sink): boolean {
   return state.awaitDrainWriters === null;
 }
 
+/** Passes chunks to one destination. The source calls `send` directly while `listener` is its only one for 'data'. */
+export class Outlet {
+  readonly sink: Sink;
+  readonly onFull: () => void;
+  readonly listener = (chunk: unknown): void => this.send(chunk);
+
+  constructor(sink: Sink, onFull: () => void) {
+    this.sink = sink;
+    this.onFull = onFull;
+  }
+
+  send(chunk: unknown): void {
+    try {
+      if (this.sink.write(chunk) === false) this.onFull();
+    } catch (error) {
+      this.refuse(error);
+    }
+  }
+
+  refuse(error: unknown): void {
+    if (typeof this.sink.destroy !== 'function') throw error;
+    this.sink.destroy(error);
+  }
+}
+
 export function pipe(source: Readable, sink: Sink, options: PipeOptions | undefined): void {
   const state = source._readableState;
   if (state.pipes.length === 1 && !(state.awaitDrainWriters instanceof Set)) {
@@ -46,14 +71,8 @@ export function pipe(source: Readable, sink: Sink, options: PipeOptions | undefi
   const leave = (): unknown => source.unpipe(sink);
   const onEnd = options?.end === false || isStandardOutput(sink) ? leave : (): unknown => sink.end();
 
-  function onData(chunk: unknown): void {
-    try {
-      if (sink.write(chunk) === false) holdBack();
-    } catch (error) {
-      if (typeof sink.destroy !== 'function') throw error;
-      sink.destroy(error);
-    }
-  }
+  const outlet = new Outlet(sink, holdBack);
+  const onData = outlet.listener;
 
   function holdBack(): void {
     // The write itself may have unpiped.
@@ -98,6 +117,7 @@ export function pipe(source: Readable, sink: Sink, options: PipeOptions | undefi
     sink.removeListener('unpipe', onUnpipe);
     source.removeListener('end', onEnd);
     source.removeListener('data', onData);
+    state.dropOutlet(outlet);
     // The other destinations must not wait for a 'drain' that nobody listens for.
     if (watchesDrain && state.awaitDrainWriters && (!sink._writableState || sink._writableState.needDrain)) onDrain();
   }
@@ -105,6 +125,7 @@ export function pipe(source: Readable, sink: Sink, options: PipeOptions | undefi
   if (state.endEmitted) nextTick(onEnd);
   else source.once('end', onEnd);
   sink.on('unpipe', onUnpipe);
+  state.useOutlet(outlet);
   source.on('data', onData);
   listenFirst(sink, 'error', onError);
   sink.once('close', onDone);

@@ -12,6 +12,7 @@ import { bufferOver, type Chunk, takeAmount } from './chunks.ts';
 import { invalidChunk } from './errors.ts';
 import { fail, type Lifecycle } from './lifecycle.ts';
 import { checkedEncoding, checkedHighWaterMark, type DuplexOptions, getDefaultHighWaterMark } from './options.ts';
+import type { Outlet } from './pipe.ts';
 import { Queue } from './queue.ts';
 import type { Readable } from './readable.ts';
 import type { Destination } from './stream.ts';
@@ -60,6 +61,7 @@ export class ReadableState {
   encoding: BufferEncoding | null = null;
   readonly #queue = new Queue<unknown>();
   readonly #stream: Readable;
+  #outlet: Outlet | null = null;
 
   constructor(options: DuplexOptions | undefined, stream: Readable, isDuplex: boolean) {
     this.#stream = stream;
@@ -216,11 +218,19 @@ export class ReadableState {
     this.dataEmitted = true;
     const stream = this.#stream;
     const listener = stream._events.data;
-    if (typeof listener === 'function' && stream.emit === plainEmit && stream[capturesRejections] === false) {
-      listener.call(stream, chunk);
-    } else {
-      stream.emit('data', chunk);
-    }
+    const outlet = this.#outlet;
+    if (stream.emit !== plainEmit) stream.emit('data', chunk);
+    else if (outlet !== null && listener === outlet.listener) outlet.send(chunk);
+    else if (typeof listener === 'function' && stream[capturesRejections] === false) listener.call(stream, chunk);
+    else stream.emit('data', chunk);
+  }
+
+  useOutlet(outlet: Outlet): void {
+    this.#outlet = outlet;
+  }
+
+  dropOutlet(outlet: Outlet): void {
+    if (this.#outlet === outlet) this.#outlet = null;
   }
 
   #forgetDrains(): void {

@@ -5,12 +5,44 @@ import { nextTick } from '../../engine/ticks.ts';
 import { receiverOf, withMembersOf } from '../events/legacy_constructor.ts';
 import { Duplex, initDuplex } from './duplex.ts';
 import type { Done, TransformDone, TransformOptions } from './options.ts';
+import type { ReadableState } from './readable_state.ts';
 
 export type { Done, TransformDone, TransformOptions };
 
+const lastRelay = Symbol('lastRelay');
 const heldCallback = Symbol('heldCallback');
 
+/** Takes the result of _transform to the readable side, and then completes the write. */
+class Relay {
+  readonly stream: Transform;
+  readonly reader: ReadableState;
+  readonly done: Done;
+  lengthBefore = 0;
+  readonly callback: TransformDone = (error, output) => this.pass(error, output);
+
+  constructor(stream: Transform, done: Done) {
+    this.stream = stream;
+    this.reader = stream._readableState;
+    this.done = done;
+  }
+
+  pass(error: Error | null | undefined, output: unknown): void {
+    const { stream, reader, done } = this;
+    if (error !== null && error) {
+      done(error);
+      return;
+    }
+    if (output !== undefined && output !== null) stream.push(output);
+    const { length } = reader;
+    // After push(null), the reader's 'end' gets a tick to unpipe the source.
+    if (reader.ended === true) nextTick(done);
+    else if (length === this.lengthBefore || length < reader.highWaterMark || stream._writableState.ended) done();
+    else stream[heldCallback] = done;
+  }
+}
+
 class TransformClass extends Duplex {
+  declare [lastRelay]: Relay | null;
   declare [heldCallback]: Done | null;
 
   // biome-ignore lint/complexity/noUselessConstructor: gives the signature; `construct` below does the work
@@ -25,20 +57,11 @@ class TransformClass extends Duplex {
   }
 
   override _write(chunk: unknown, encoding: string, done: Done): void {
-    const reader = this._readableState;
-    const lengthBefore = reader.length;
-    this._transform(chunk, encoding, (error, output) => {
-      if (error !== null && error) {
-        done(error);
-        return;
-      }
-      if (output !== undefined && output !== null) this.push(output);
-      const { length } = reader;
-      // After push(null), the reader's 'end' gets a tick to unpipe the source.
-      if (reader.ended === true) nextTick(done);
-      else if (length === lengthBefore || length < reader.highWaterMark || this._writableState.ended) done();
-      else this[heldCallback] = done;
-    });
+    // A subclass may call this with callbacks of its own; otherwise one relay serves every write.
+    let relay = this[lastRelay];
+    if (relay === null || relay.done !== done) relay = this[lastRelay] = new Relay(this, done);
+    relay.lengthBefore = relay.reader.length;
+    this._transform(chunk, encoding, relay.callback);
   }
 
   override _read(_size?: number): void {
@@ -83,6 +106,7 @@ function initTransform(stream: Transform, options: TransformOptions | undefined)
   // Output may be emitted from the first write, before anything has called _read.
   stream._readableState.sync = false;
   stream[heldCallback] = null;
+  stream[lastRelay] = null;
   if (typeof options?.transform === 'function') stream._transform = options.transform;
   if (typeof options?.flush === 'function') stream._flush = options.flush;
   stream.on('prefinish', onPrefinish);
