@@ -33,47 +33,31 @@ const legacyCodes: [constant: string, name: string][] = [
   ['DATA_CLONE_ERR', 'DataCloneError'],
 ];
 
-/** Makes an Error with no stack yet: its first line would be written before the name is known. */
-class ErrorShell {
-  constructor() {
-    const limit = Error.stackTraceLimit;
-    Reflect.set(Error, 'stackTraceLimit', 0);
-    const error = Reflect.construct(Error, [], new.target);
-    Reflect.set(Error, 'stackTraceLimit', limit);
-    // biome-ignore lint/correctness/noConstructorReturn: the subclass's fields go on the Error
-    return error;
-  }
-}
-
 export let isDOMException: (value: unknown) => value is DOMException;
 
-export class DOMException extends ErrorShell implements Error {
+export class DOMException extends Error {
   readonly #name: string;
   readonly #message: string;
-  declare stack?: string;
-  declare cause?: unknown;
 
   static {
     isDOMException = (value): value is DOMException => typeof value === 'object' && value !== null && #name in value;
   }
 
   constructor(message: unknown = '', options: string | { name?: string; cause?: unknown } = 'Error') {
-    super();
+    const text = `${message}`;
     const hasOptions = typeof options === 'object' && options !== null;
-    this.#message = `${message}`;
+    super(text, hasOptions ? options : undefined);
+    Reflect.deleteProperty(this, 'message');
+    this.#message = text;
     this.#name = `${hasOptions ? options.name : options}`;
-    Error.captureStackTrace(this, new.target);
-    if (hasOptions && 'cause' in options) {
-      Object.defineProperty(this, 'cause', { value: options.cause, writable: true, configurable: true });
-    }
   }
 
-  get name(): string {
+  override get name(): string {
     if (!isDOMException(this)) throw invalidThis('DOMException');
     return this.#name;
   }
 
-  get message(): string {
+  override get message(): string {
     if (!isDOMException(this)) throw invalidThis('DOMException');
     return this.#message;
   }
@@ -87,7 +71,6 @@ export class DOMException extends ErrorShell implements Error {
     return Object.assign(new DOMException(this.#message, this.#name), { stack: this.stack });
   }
 }
-Object.setPrototypeOf(DOMException.prototype, Error.prototype);
 defineInterface(DOMException);
 defineConstants(
   [DOMException, DOMException.prototype],

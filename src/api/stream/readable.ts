@@ -6,7 +6,7 @@ import { captureRejectionSymbol, EventEmitter, type EventName, hasFixedTable, ty
 import { receiverOf, withMembersOf } from '../events/legacy_constructor.ts';
 import { begin, destroy, dispose, revive } from './lifecycle.ts';
 import type { Done, ReadableOptions, StreamOptions } from './options.ts';
-import { ReadableState } from './readable_state.ts';
+import { ReadableState, readFromState } from './readable_state.ts';
 import { type Destination, initEmitter, type PipeOptions, Stream } from './stream.ts';
 
 export type { Done, ReadableOptions };
@@ -73,8 +73,9 @@ class ReadableClass extends Stream {
     return this._readableState.unshift(chunk, encoding);
   }
 
+  /** Replaced below by the function itself. */
   read(size?: number): unknown {
-    return this._readableState.read(size);
+    return readFromState.call(this, size);
   }
 
   setEncoding(encoding?: string): this {
@@ -230,7 +231,7 @@ function construct(this: Readable, options?: ReadableOptions): Readable {
 }
 
 const { prototype } = ReadableClass;
-Object.assign(prototype, { addListener: prototype.on, off: prototype.removeListener });
+Object.assign(prototype, { read: readFromState, addListener: prototype.on, off: prototype.removeListener });
 Object.defineProperty(prototype, hasFixedTable, { value: true });
 
 const operatorNames = 'drop filter flatMap map take every forEach reduce toArray some find'.split(' ');

@@ -23,6 +23,11 @@ const largestRead = 2 ** 30;
 /** The size that read() without an argument asks for. */
 const anyAmount = -1;
 
+/** Readable's own `read`, which a subclass may replace. */
+export const readFromState = function read(this: Readable, size?: number): unknown {
+  return this._readableState.read(size);
+};
+
 export class ReadableState {
   objectMode = false;
   highWaterMark = 0;
@@ -284,12 +289,15 @@ export class ReadableState {
     } else if (this.length <= this.highWaterMark) {
       this.needReadable = true;
     }
-    if (this.length === 0) {
-      if (this.ended !== true) this.needReadable = true;
-      else if (amount !== wanted) this.#scheduleEnd();
-    }
+    if (this.length === 0) this.#afterLastChunk(amount !== wanted);
     if (amount > 0 && this.errorEmitted !== true && this.closeEmitted !== true) this.#emitData(chunk);
     return chunk;
+  }
+
+  /** A reader that got exactly what it asked for has to ask again to see the end. */
+  #afterLastChunk(wantedMore: boolean): void {
+    if (this.ended !== true) this.needReadable = true;
+    else if (wantedMore) this.#scheduleEnd();
   }
 
   /** Asking for more than the high-water mark raises it. */
@@ -366,7 +374,24 @@ export class ReadableState {
 
   flow(): void {
     const stream = this.#stream;
-    while (this.flowing === true && stream.read() !== null);
+    while (this.flowing === true && stream.read() !== null) {
+      if (this.length > 0 && stream.read === readFromState) this.#flowOneAhead();
+    }
+  }
+
+  /** read() in a loop, cut down to the steady state of a source that pushes one chunk from inside each _read. */
+  #flowOneAhead(): void {
+    const queue = this.#queue;
+    while (this.flowing === true && queue.size === 1 && this.ended === false && this.highWaterMark > 0) {
+      this.emittedReadable = false;
+      this.#pull();
+      // _read may itself have read.
+      if (queue.size === (0 as number)) return;
+      const chunk = queue.shift();
+      this.length -= this.objectMode === true ? 1 : (chunk as Chunk).length;
+      if (this.length === 0) this.#afterLastChunk(true);
+      if (this.errorEmitted === false && this.closeEmitted === false) this.#emitData(chunk);
+    }
   }
 
   resume(): void {

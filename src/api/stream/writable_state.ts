@@ -158,37 +158,40 @@ export class WritableState {
 
   #completeWrite(error: Error | null | undefined): void {
     const callback = this.writecb;
-    if (callback === null) {
-      fail(this.#stream, multipleCallback());
-      return;
-    }
-    const isImmediate = this.sync === true;
     this.writing = false;
     this.writecb = null;
     this.length -= this.writelen;
     this.writelen = 0;
-    if (error !== undefined && error) {
+    const isSuccess = error === undefined || error === null;
+    const isUnobserved = callback === noCallback && this.needDrain === false && this.bufferedRequestCount === 0;
+    if (isSuccess && isUnobserved && this.sync === true && this.ending === false && this.destroyed === false) {
+      this.pendingcb--;
+    } else if (callback === null) {
+      fail(this.#stream, multipleCallback());
+    } else {
+      this.#followWrite(callback, error);
+    }
+  }
+
+  #followWrite(callback: Done, error: Error | null | undefined): void {
+    const isImmediate = this.sync;
+    if (error) {
       recordError(this.#stream, error);
       if (isImmediate) nextTick(WritableState.#reportFailure, this, callback, error);
       else WritableState.#reportFailure(this, callback, error);
       return;
     }
-    if (this.#queue !== null) this.#writeQueued();
-    if (!isImmediate) {
-      this.#reportWrites(callback, 1);
-    } else if (this.#receipt !== null || callback !== noCallback || this.needDrain === true || this.destroyed === true) {
-      this.#reportLater(callback);
-    } else {
-      this.pendingcb--;
-      if (this.ending === true) this.#finishIfDone();
-    }
+    this.#writeQueued();
+    if (isImmediate) this.#reportLater(callback);
+    else this.#reportWrites(callback, 1);
   }
 
   #reportLater(callback: Done): void {
-    if (callback === noCallback ? this.#receipt !== null : this.#receipt?.callback === callback) {
-      if (callback === (this.#receipt as Receipt).callback) (this.#receipt as Receipt).count++;
-      else this.pendingcb--;
-    } else if (callback !== noCallback || this.destroyed || this.length === 0) {
+    const receipt = this.#receipt;
+    const isAwaited = this.destroyed || (this.needDrain && this.length === 0);
+    if (callback !== noCallback && receipt?.callback === callback) {
+      receipt.count++;
+    } else if (callback !== noCallback || (isAwaited && receipt === null)) {
       this.#receipt = { callback, count: 1 };
       nextTick(WritableState.#redeem, this, this.#receipt);
     } else {
