@@ -17,9 +17,12 @@ class Clock {
   // When this clock was made: the zero of performance.now(), uptime and timer deadlines.
   [[nodiscard]] int64_t origin_ns() const { return origin_ns_; }
   [[nodiscard]] int64_t elapsed_ns() const { return now_ns() - origin_ns_; }
-  [[nodiscard]] int64_t elapsed_ms() const { return elapsed_ns() / kNanosecondsPerMs; }
+  [[nodiscard]] int64_t elapsed_ms() const;
 
-  void skip(int64_t duration_ns) { skipped_ns_ += duration_ns; }
+  void skip(int64_t duration_ns) {
+    skipped_ns_ += duration_ns;
+    good_for_cycles_ = 0;
+  }
 
  private:
   static int64_t read(clockid_t source) {
@@ -28,6 +31,9 @@ class Clock {
     return (time.tv_sec * 1000 * kNanosecondsPerMs) + time.tv_nsec;
   }
 
+  mutable int64_t last_ms_ = 0;
+  mutable uint64_t read_at_cycles_ = 0;
+  mutable uint64_t good_for_cycles_ = 0;
   int64_t skipped_ns_ = 0;
   int64_t origin_ns_ = read(CLOCK_MONOTONIC);
 };

@@ -6,7 +6,7 @@ import { invalidArgType } from '../../engine/errors.ts';
 import { inspectCustom } from '../../engine/symbols.ts';
 import { emitWarning } from '../../engine/warnings.ts';
 import { agenda, referencedTimers } from './agenda.ts';
-import { append, closeEmptyList, firstDueList, type Link, postpone, unlink } from './timer_lists.ts';
+import { append, closeEmptyList, firstDueList, type Listed, postpone, type TimerList, unlist } from './timer_lists.ts';
 import { nowMs } from './timers_binding.js';
 
 type Callback = (...args: never[]) => unknown;
@@ -50,11 +50,11 @@ let start: (timer: Timeout, now: number) => void;
 let fire: (timer: Timeout) => void;
 let finish: (timer: Timeout) => void;
 
-export class Timeout implements Link {
+export class Timeout implements Listed {
   /** -1 once cleared. */
   _idleTimeout: number;
-  _idlePrev: Link | null = null;
-  _idleNext: Link | null = null;
+  _list: TimerList | null = null;
+  _slot = 0;
   _idleStart = 0;
   _onTimeout: Callback | null;
   _timerArgs: unknown[] | undefined;
@@ -90,7 +90,7 @@ export class Timeout implements Link {
       this.#ticket = captureTicket('Timeout', this);
       setFlags(this, active, 0);
     }
-    unlink(this);
+    unlist(this);
     start(this, nowMs());
     return this;
   }
@@ -128,7 +128,7 @@ export class Timeout implements Link {
     return id;
   }
 
-  /** The links lead to every other timer of the same duration. */
+  /** Its list leads to every other timer of the same duration. */
   [inspectCustom](_depth: number, options: object, inspect: (value: unknown, options: object) => string): string {
     return inspect(this, { ...options, depth: 0, customInspect: false });
   }
@@ -147,7 +147,7 @@ export class Timeout implements Link {
     };
 
     finish = (timer) => {
-      unlink(timer);
+      unlist(timer);
       if ((timer.#flags & active) === 0) return;
       if (timer.#flags & hasId) timersById.delete(`${idsByTimer.get(timer)}`);
       setFlags(timer, 0, active | hasId);
@@ -159,7 +159,7 @@ export class Timeout implements Link {
       const ticket = timer.#ticket;
       const args = timer._timerArgs;
       const began = timer.#flags & repeats ? nowMs() : undefined;
-      unlink(timer);
+      unlist(timer);
       if (!timer._onTimeout) return finish(timer);
       enterTicket(ticket);
       try {
@@ -167,9 +167,9 @@ export class Timeout implements Link {
         else apply(timer._onTimeout, timer, args);
       } finally {
         if (timer.#flags & repeats && timer._idleTimeout >= 0) {
-          unlink(timer);
+          unlist(timer);
           start(timer, began ?? nowMs());
-        } else if (timer._idleNext === null) {
+        } else if (timer._list === null) {
           finish(timer);
         }
       }
@@ -217,8 +217,8 @@ export function runTimers(resuming: boolean): void {
   else phaseTime = nowMs();
   const now = phaseTime;
   for (let list = firstDueList(now); list !== undefined; list = firstDueList(now)) {
-    const timer = list._idleNext as Timeout;
-    if (list._idleNext === list) {
+    const timer = list.first() as Timeout | null;
+    if (timer === null) {
       closeEmptyList(list);
     } else if (timer._idleStart + list.duration > now) {
       postpone(list, timer._idleStart + list.duration);

@@ -1,17 +1,23 @@
-// Timers of one duration expire in the order in which they started, so each duration has a plain
-// linked list, and only the lists need a heap. Starting or cancelling a timer then takes constant time.
+// Timers of one duration expire in the order in which they started, so each duration has a plain list,
+// and only the lists need a heap. Starting or cancelling a timer then takes constant time, amortised.
+//
+// A list is an array with gaps and not a chain: cancelling touches no neighbour, and the collector can
+// move its timers in parallel and lays them out in the order in which they will run.
 import { agenda, nextDeadline } from './agenda.ts';
 import { DeadlineHeap } from './deadline_heap.ts';
 
-/** A list is a ring through its timers and itself. A timer that is in none has null links. */
-export interface Link {
-  _idlePrev: Link | null;
-  _idleNext: Link | null;
+export interface Listed {
+  /** Null while it is in none. */
+  _list: TimerList | null;
+  _slot: number;
 }
 
-export class TimerList implements Link {
-  _idlePrev: Link | null = this;
-  _idleNext: Link | null = this;
+export class TimerList {
+  readonly slots: (Listed | null)[] = [null];
+  /** The slots outside `start` to `end` are empty. */
+  start = 0;
+  end = 0;
+  count = 0;
   /** Never later than its first timer's, but earlier after that one is cancelled. */
   deadline = 0;
   order = 0;
@@ -20,6 +26,32 @@ export class TimerList implements Link {
 
   constructor(duration: number) {
     this.duration = duration;
+  }
+
+  first(): Listed | null {
+    if (this.count === 0) return null;
+    while (this.slots[this.start] === null) this.start++;
+    return this.slots[this.start];
+  }
+
+  /** Closes the gaps, and leaves room for at least as many timers again. */
+  makeRoom(): void {
+    const { slots, end } = this;
+    if (this.count < end) {
+      let kept = 0;
+      for (let slot = this.start; slot < end; slot++) {
+        const timer = slots[slot];
+        if (timer === null) continue;
+        slots[slot] = null;
+        slots[kept] = timer;
+        timer._slot = kept++;
+      }
+      this.start = 0;
+      this.end = kept;
+    }
+    const size = this.count * (this.count < 1024 ? 4 : 2);
+    if (size < slots.length / 4) slots.length = size + 1;
+    while (slots.length < size) slots.push(null);
   }
 }
 
@@ -52,29 +84,28 @@ export function closeEmptyList(list: TimerList): void {
   publishDeadline();
 }
 
-export function append(timer: Link, duration: number, now: number): void {
+export function append(timer: Listed, duration: number, now: number): void {
   const list = lists.get(duration) ?? openList(duration, now + duration);
   if (list === spare) {
     spare = undefined;
     postpone(list, now + duration);
   }
-  const last = list._idlePrev as Link;
-  timer._idlePrev = last;
-  timer._idleNext = list;
-  last._idleNext = timer;
-  list._idlePrev = timer;
+  if (list.end === list.slots.length) list.makeRoom();
+  timer._list = list;
+  timer._slot = list.end;
+  list.slots[list.end++] = timer;
+  list.count++;
 }
 
-export function unlink(timer: Link): void {
-  const previous = timer._idlePrev;
-  const next = timer._idleNext;
-  if (previous === null || next === null) return;
-  previous._idleNext = next;
-  next._idlePrev = previous;
-  timer._idlePrev = timer._idleNext = null;
-  if (previous !== next) return;
+export function unlist(timer: Listed): void {
+  const list = timer._list;
+  if (list === null) return;
+  timer._list = null;
+  list.slots[timer._slot] = null;
+  if (--list.count > 0) return;
+  list.start = list.end = 0;
   if (spare !== undefined) closeEmptyList(spare);
-  spare = previous as TimerList;
+  spare = list;
 }
 
 export function firstDueList(now: number): TimerList | undefined {
