@@ -8,8 +8,11 @@ export type AsyncContext = unknown;
 export type Ticket = unknown;
 
 const accessors = continuationAccessors();
-export const currentContext: () => AsyncContext = accessors.getContinuationPreservedEmbedderData;
-export const setContext: (context: AsyncContext) => void = accessors.setContinuationPreservedEmbedderData;
+// This file uses the private names: V8 treats them as constants, which an exported variable never is.
+const read = accessors.getContinuationPreservedEmbedderData;
+const write = accessors.setContinuationPreservedEmbedderData;
+export const currentContext: () => AsyncContext = read;
+export const setContext: (context: AsyncContext) => void = write;
 
 /** It also meets the plain tickets that were taken before it was installed. */
 export interface Tracker {
@@ -33,7 +36,7 @@ export function isTracked(): boolean {
 }
 
 export function captureTicket(type: string, resource?: object): Ticket {
-  return tracker === undefined ? currentContext() : tracker.capture(type, resource);
+  return tracker === undefined ? read() : tracker.capture(type, resource);
 }
 
 export function captureForNative(): Ticket {
@@ -41,7 +44,7 @@ export function captureForNative(): Ticket {
 }
 
 export function enterTicket(ticket: Ticket): void {
-  if (tracker === undefined) setContext(ticket);
+  if (tracker === undefined) write(ticket);
   else tracker.enter(ticket);
 }
 
@@ -52,6 +55,13 @@ export function leaveTicket(ticket: Ticket): void {
 /** The ticket's callback will not run again. */
 export function releaseTicket(ticket: Ticket): void {
   tracker?.release(ticket);
+}
+
+/** Leaves and releases. */
+export function finishTicket(ticket: Ticket): void {
+  if (tracker === undefined) return;
+  tracker.leave(ticket);
+  tracker.release(ticket);
 }
 
 export function unwindTickets(): void {
@@ -66,11 +76,11 @@ export function runInContext<Args extends unknown[], T>(
   receiver: unknown,
   ...args: Args
 ): T {
-  const outer = currentContext();
-  setContext(context);
+  const outer = read();
+  write(context);
   try {
     return apply(callback, receiver, args);
   } finally {
-    setContext(outer);
+    write(outer);
   }
 }

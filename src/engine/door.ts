@@ -3,14 +3,14 @@
 import { enterTicket, leaveTicket, setContext, type Ticket, unwindTickets } from './async_context.ts';
 import { runMicrotasks } from './engine_binding.js';
 import { judgeRejections } from './rejections.ts';
-import { hasTicks, runTicks } from './ticks.ts';
+import { hasTicks, runNextTick } from './ticks.ts';
 
 const { apply } = Reflect;
 
 /** What follows every callback: ticks, then microtasks, then unhandled rejections, until all are empty. */
 export function drain(): void {
   do {
-    if (hasTicks()) runTicks();
+    while (runNextTick());
     setContext(undefined);
     runMicrotasks();
   } while (hasTicks() || judgeRejections());

@@ -1,5 +1,5 @@
 // process.nextTick and queueMicrotask. Ticks wait in a ring of plain slots, so queueing one makes no object.
-import { captureTicket, enterTicket, isTracked, leaveTicket, releaseTicket } from './async_context.ts';
+import { captureTicket, enterTicket, finishTicket, isTracked, type Ticket } from './async_context.ts';
 import { enqueueMicrotask } from './engine_binding.js';
 import { invalidArgType } from './errors.ts';
 
@@ -10,8 +10,15 @@ const slotsPerTick = 4;
 const smallRing = 256 * slotsPerTick;
 const { apply } = Reflect;
 
-// In an object, because V8 reads a field faster than a module's variable, which it must check is initialised.
-const ring = { slots: emptySlots(smallRing), head: 0, tail: 0 };
+// The usual tick is alone and has no arguments. It waits in `callback` and `ticket`, ahead of the ring.
+// These are fields because V8 reads one faster than a module's variable, which it must check is initialised.
+const queue = {
+  callback: undefined as Callback | undefined,
+  ticket: undefined as Ticket,
+  slots: emptySlots(smallRing),
+  head: 0,
+  tail: 0,
+};
 
 function emptySlots(count: number): unknown[] {
   const slots: unknown[] = [];
@@ -20,51 +27,67 @@ function emptySlots(count: number): unknown[] {
 }
 
 function grow(): void {
-  const { slots, head } = ring;
+  const { slots, head } = queue;
   const larger = emptySlots(slots.length * 2);
   for (let i = 0; i < slots.length; i++) larger[i] = slots[(head + i) & (slots.length - 1)];
-  ring.slots = larger;
-  ring.head = 0;
-  ring.tail = slots.length;
+  queue.slots = larger;
+  queue.head = 0;
+  queue.tail = slots.length;
 }
 
 export function nextTick<Args extends unknown[]>(callback: (...args: Args) => unknown, ...args: Args): void {
   if (typeof callback !== 'function') throw invalidArgType('callback', 'function', callback);
   const ticket = captureTicket('TickObject');
-  const { slots, tail } = ring;
+  if (args.length === 0 && queue.callback === undefined && queue.head === queue.tail) {
+    queue.callback = callback as Callback;
+    queue.ticket = ticket;
+    return;
+  }
+  const { slots, tail } = queue;
   slots[tail] = callback;
   slots[tail + 1] = ticket;
   slots[tail + 2] = args.length;
   if (args.length > 0) slots[tail + 3] = args.length === 1 ? args[0] : args;
-  ring.tail = (tail + slotsPerTick) & (slots.length - 1);
-  if (ring.tail === ring.head) grow();
+  queue.tail = (tail + slotsPerTick) & (slots.length - 1);
+  if (queue.tail === queue.head) grow();
 }
 
 export function hasTicks(): boolean {
-  return ring.head !== ring.tail;
+  return queue.callback !== undefined || queue.head !== queue.tail;
 }
 
-/** Runs ticks until none is left. One that throws has already left the queue. */
-export function runTicks(): void {
-  while (ring.head !== ring.tail) {
-    const { slots, head } = ring;
-    const callback = slots[head] as Callback;
-    const ticket = slots[head + 1];
-    const count = slots[head + 2];
-    const args = slots[head + 3];
-    slots[head] = slots[head + 1] = slots[head + 3] = undefined;
-    ring.head = (head + slotsPerTick) & (slots.length - 1);
+function runFromRing(): void {
+  const { slots, head } = queue;
+  const callback = slots[head] as Callback;
+  const ticket = slots[head + 1];
+  const count = slots[head + 2];
+  const args = slots[head + 3];
+  slots[head] = slots[head + 1] = slots[head + 3] = undefined;
+  queue.head = (head + slotsPerTick) & (slots.length - 1);
+  if (slots.length > smallRing * 64 && queue.head === queue.tail) {
+    queue.slots = emptySlots(smallRing);
+    queue.head = queue.tail = 0;
+  }
+  enterTicket(ticket);
+  if (count === 0) callback();
+  else if (count === 1) callback(args);
+  else apply(callback, undefined, args as unknown[]);
+  finishTicket(ticket);
+}
+
+/** False if there was none. A tick that throws has already left the queue. */
+export function runNextTick(): boolean {
+  const { callback, ticket } = queue;
+  if (callback !== undefined) {
+    queue.callback = queue.ticket = undefined;
     enterTicket(ticket);
-    if (count === 0) callback();
-    else if (count === 1) callback(args);
-    else apply(callback, undefined, args as unknown[]);
-    leaveTicket(ticket);
-    releaseTicket(ticket);
+    callback();
+    finishTicket(ticket);
+    return true;
   }
-  if (ring.slots.length > smallRing * 64) {
-    ring.slots = emptySlots(smallRing);
-    ring.head = ring.tail = 0;
-  }
+  if (queue.head === queue.tail) return false;
+  runFromRing();
+  return true;
 }
 
 function tracked(callback: () => void): () => void {
@@ -72,8 +95,7 @@ function tracked(callback: () => void): () => void {
   return () => {
     enterTicket(ticket);
     callback();
-    leaveTicket(ticket);
-    releaseTicket(ticket);
+    finishTicket(ticket);
   };
 }
 
