@@ -1,5 +1,6 @@
 // Where one half of a console writes: its stdout or its stderr.
 import { lazy } from '../../engine/lazy.ts';
+import { readVariable } from '../process/env_binding.js';
 import { process } from '../process/process.ts';
 import { writeStdio } from '../stdio/streams.ts';
 
@@ -80,8 +81,8 @@ export class StdioOutlet extends Outlet {
 
   override wantsColor(): boolean {
     if (this.assigned !== undefined || !writeStdio(this.fd, '')) return super.wantsColor();
-    this.isTerminal ??= false; // until tty exists: isatty().isatty(this.fd)
-    return (this.isTerminal || process.env.FORCE_COLOR !== undefined) && colorSupport().environmentHasColor();
+    this.isTerminal ??= isatty().isatty(this.fd);
+    return (this.isTerminal || readVariable('FORCE_COLOR') !== undefined) && colorSupport().environmentHasColor();
   }
 
   override write(text: string, ignoreErrors: boolean): void {

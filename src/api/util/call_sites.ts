@@ -1,13 +1,31 @@
 // util.getCallSites.
-import { notBuilt } from '../../engine/errors.ts';
+import { lazy } from '../../engine/lazy.ts';
+import { hasFlag } from '../../engine/options.ts';
 import { validateBoolean, validateInteger, validateObject } from '../../engine/validate.ts';
-import { callSites } from './call_sites_binding.js';
+import { callSites, type Frame } from './call_sites_binding.js';
 
 interface Options {
   sourceMap?: boolean;
 }
 
+const sourceMaps = lazy(() => import('../module/source_map_support.ts'));
+
 const maxFrames = 200;
+
+function inOriginalSource(frame: Frame): Frame {
+  const [functionName, scriptId, scriptName, line, column] = frame;
+  const entry = sourceMaps()
+    .findSourceMap(scriptName)
+    ?.findEntry(line - 1, column - 1);
+  if (entry?.originalSource === undefined) return frame;
+  return [
+    entry.name ?? functionName,
+    scriptId,
+    entry.originalSource,
+    Number(entry.originalLine) + 1,
+    Number(entry.originalColumn) + 1,
+  ];
+}
 
 export function getCallSites(frameCount: number | Options = 10, given?: Options): object[] {
   const onlyOptions = typeof frameCount === 'object' && given === undefined;
@@ -16,9 +34,10 @@ export function getCallSites(frameCount: number | Options = 10, given?: Options)
   if (options !== undefined) validateObject(options, 'options');
   if (options?.sourceMap !== undefined) validateBoolean(options.sourceMap, 'options.sourceMap');
   validateInteger(count, 'frameCount', 1, maxFrames);
-  if (options?.sourceMap) throw notBuilt('the sourceMap option of util.getCallSites');
+  const mapped = options?.sourceMap ?? hasFlag('--enable-source-maps');
   return callSites(count + 1)
     .slice(1)
+    .map((frame) => (mapped ? inOriginalSource(frame) : frame))
     .map(([functionName, scriptId, scriptName, lineNumber, column]) => ({
       __proto__: null,
       functionName,

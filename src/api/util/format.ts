@@ -7,6 +7,7 @@ const inspection = lazy(() => import('./inspect.ts'));
 const conversions = lazy(() => import('./format_objects.ts'));
 
 const percent = 0x25;
+const briefly: InspectOptions = { compact: 3, colors: false, depth: 0 };
 
 function show(value: unknown, options: InspectOptions | undefined): string {
   if (options === undefined && !defaults.colors && !defaults.numericSeparator) {
@@ -31,7 +32,7 @@ function convert(letter: string, value: unknown, options: InspectOptions | undef
       if (typeof value === 'string') return value;
       if (typeof value === 'number' || typeof value === 'bigint') return showNumber(value, options);
       if (typeof value !== 'object' || value === null || conversions().hasOwnWording(value)) return String(value);
-      return inspection().inspect(value, { ...options, compact: 3, colors: false, depth: 0 });
+      return inspection().inspect(value, options === undefined ? briefly : { ...options, ...briefly });
     case 'd':
       if (typeof value === 'symbol') return 'NaN';
       return showNumber(typeof value === 'bigint' ? value : Number(value), options);

@@ -3,10 +3,13 @@ import { isBuiltInPrototype } from './inspect/identity.ts';
 import { type Bag, getPrototypeOf, hasOwn } from './intrinsics.ts';
 import { proxyParts } from './values_binding.js';
 
+const plainToString = Object.prototype.toString;
+
 /** Whether a program, rather than the language, says how this object becomes a string. */
 export function hasOwnWording(value: object): boolean {
   const parts = proxyParts(value);
   if (parts !== undefined) return parts[0] !== null && hasOwnWording(parts[0]);
+  if (value.toString === plainToString && !(Symbol.toPrimitive in value)) return false;
   const methods = ['toString', Symbol.toPrimitive].filter((key) => typeof (value as Bag)[key] === 'function');
   for (let owner = value; owner !== null; owner = getPrototypeOf(owner)) {
     if (methods.some((key) => hasOwn(owner, key))) return owner === value || !isBuiltInPrototype(owner);

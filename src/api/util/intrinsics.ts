@@ -1,6 +1,7 @@
 // Built-ins captured before a program can replace them, and methods that work on an object whose
 // prototype is gone or lies: printing and comparing must cope with both.
 import { Kind } from './kinds.ts';
+import { isProxy, namedKeys } from './values_binding.js';
 
 export type Key = string | symbol;
 export type Bag = Record<Key | number, unknown>;
@@ -18,6 +19,7 @@ function getter<Result>(owner: object, key: Key): (self: unknown) => Result {
 const typedArrayPrototype = getPrototypeOf(Uint8Array.prototype);
 
 export const isEnumerable = unbound<boolean, [Key]>(Object.prototype.propertyIsEnumerable);
+export const getterOf = unbound<unknown, [Key | number]>(Reflect.get(Object.prototype, '__lookupGetter__'));
 export const objectTag = unbound<string>(Object.prototype.toString);
 export const functionSource = unbound<string>(Function.prototype.toString);
 export const errorText = unbound<string>(Error.prototype.toString);
@@ -49,4 +51,13 @@ export function enumerableKeys(object: object): Key[] {
     if (isEnumerable(object, symbols[i] as symbol)) found.push(symbols[i] as symbol);
   }
   return found;
+}
+
+export function isIndex(key: Key): boolean {
+  return typeof key === 'string' && `${Number(key) >>> 0}` === key && key !== '4294967295';
+}
+
+/** The enumerable keys of an array or typed array other than its indices. V8 cannot skip a proxy's. */
+export function keysBesideElements(list: ArrayLike<unknown>): Key[] {
+  return isProxy(list) ? enumerableKeys(list).filter((key) => !isIndex(key)) : namedKeys(list, false);
 }

@@ -6,7 +6,7 @@ import { countColumns } from './string_width_binding.js';
 const command = String.raw`\x1b\][^]*?(?:\x07|\x1b\\|\x9c)`;
 const control = String.raw`[\x1b\x9b][[\]()#;?]*(?:\d{1,4}(?:[;:]\d{0,4})*)?[\dA-PR-TZcf-nq-uy=><~]`;
 const sequences = new RegExp(`${command}|${control}`, 'g');
-const printableAscii = /^[ -~]*$/;
+const [esc, space, del] = [0x1b, 0x20, 0x7f];
 
 export function stripVTControlCharacters(text: string): string {
   validateString(text, 'str');
@@ -14,6 +14,13 @@ export function stripVTControlCharacters(text: string): string {
 }
 
 export function getStringWidth(text: string, stripSequences = true): number {
-  if (printableAscii.test(text)) return text.length;
-  return countColumns((stripSequences ? stripVTControlCharacters(text) : text).normalize('NFC'));
+  let width = 0;
+  for (let i = 0; i < text.length; i++) {
+    const code = text.charCodeAt(i);
+    if (code >= del || (code === esc && stripSequences)) {
+      return countColumns((stripSequences ? stripVTControlCharacters(text) : text).normalize('NFC'));
+    }
+    if (code >= space) width++;
+  }
+  return width;
 }

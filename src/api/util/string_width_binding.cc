@@ -10,6 +10,7 @@ namespace {
 int32_t columns_of(UChar32 character) {
   constexpr UChar32 kSoftHyphen = 0xAD;  // a format character that terminals draw
   constexpr uint32_t kInvisible = U_GC_CC_MASK | U_GC_CF_MASK | U_GC_ME_MASK | U_GC_MN_MASK;
+  if (character >= ' ' && character <= '~') return 1;
   const auto has = [&](UProperty property) { return u_hasBinaryProperty(character, property) != 0; };
   const int32_t width = u_getIntPropertyValue(character, UCHAR_EAST_ASIAN_WIDTH);
   if (width == U_EA_FULLWIDTH || width == U_EA_WIDE) return 2;

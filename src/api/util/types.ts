@@ -1,24 +1,19 @@
 // util.types. Typed arrays are told apart in JavaScript, where V8 inlines the check; the rest ask V8.
 import { typedArrayName } from './intrinsics.ts';
 import { Kind } from './kinds.ts';
-import { kindOf } from './values_binding.js';
+import { hasKind, kindOf } from './values_binding.js';
 
-export { isProxy } from './values_binding.js';
+export { isAsyncFunction, isGeneratorFunction, isProxy } from './values_binding.js';
 
-function is(value: unknown, kind: number, other = kind): boolean {
-  if ((typeof value !== 'object' && typeof value !== 'function') || value === null) return false;
-  const found = kindOf(value);
-  return found === kind || found === other;
+function is(value: unknown, kind: number): boolean {
+  return typeof value === 'object' && value !== null && hasKind(value, kind);
 }
 
 export const isArgumentsObject = (value: unknown): value is IArguments => is(value, Kind.arguments);
 export const isArrayBuffer = (value: unknown): value is ArrayBuffer => is(value, Kind.arrayBuffer);
 export const isSharedArrayBuffer = (value: unknown): value is SharedArrayBuffer => is(value, Kind.sharedArrayBuffer);
 export const isAnyArrayBuffer = (value: unknown): value is ArrayBufferLike =>
-  is(value, Kind.arrayBuffer, Kind.sharedArrayBuffer);
-export const isAsyncFunction = (value: unknown): boolean => is(value, Kind.asyncFunction, Kind.asyncGeneratorFunction);
-export const isGeneratorFunction = (value: unknown): boolean =>
-  is(value, Kind.generatorFunction, Kind.asyncGeneratorFunction);
+  isArrayBuffer(value) || isSharedArrayBuffer(value);
 export const isGeneratorObject = (value: unknown): boolean => is(value, Kind.generator);
 export const isBigIntObject = (value: unknown): boolean => is(value, Kind.bigint);
 export const isBooleanObject = (value: unknown): boolean => is(value, Kind.boolean);
@@ -38,7 +33,7 @@ export const isModuleNamespaceObject = (value: unknown): boolean => is(value, Ki
 export const isNativeError = (value: unknown): value is Error => is(value, Kind.error);
 export const isPromise = (value: unknown): value is Promise<unknown> => is(value, Kind.promise);
 export const isRegExp = (value: unknown): value is RegExp => is(value, Kind.regExp);
-export const isBoxedPrimitive = (value: unknown): boolean => kindOf(value) >= Kind.number;
+export const isBoxedPrimitive = (value: unknown): boolean => typeof value === 'object' && kindOf(value) >= Kind.number;
 
 export const isArrayBufferView = ArrayBuffer.isView;
 export const isTypedArray = (value: unknown): value is ArrayBufferView & ArrayLike<number | bigint> =>

@@ -11,6 +11,7 @@ import { markHandled } from './values_binding.js';
 const aborted = lazy(() => import('./aborted.ts'));
 const callSites = lazy(() => import('./call_sites.ts'));
 const comparison = lazy(() => import('./equality/comparison.ts'));
+const debounce = lazy(() => import('./debounce.ts'));
 const debuglog = lazy(() => import('./debuglog.ts'));
 const diff = lazy(() => import('./diff.ts'));
 const dotenv = lazy(() => import('./dotenv.ts'));
@@ -23,6 +24,7 @@ const styleText = lazy(() => import('./style_text.ts'));
 const systemErrors = lazy(() => import('./system_errors.ts'));
 const textDecoder = lazy(() => import('../encoding/text_decoder.ts'));
 const textEncoder = lazy(() => import('../encoding/text_encoder.ts'));
+const throttle = lazy(() => import('./throttle.ts'));
 const types = lazy(() => import('./util.types.public.ts'));
 
 // Shells report a process that a signal ended as this plus the signal's number.
@@ -92,6 +94,7 @@ export default defineLazy(util, {
   _exceptionWithHostPort: () => systemErrors().exceptionWithHostPort,
   aborted: () => aborted().aborted,
   callbackify: () => promisify().callbackify,
+  debounce: () => debounce().debounce,
   debug: () => debuglog().debuglog,
   debuglog: () => debuglog().debuglog,
   diff: () => diff().diff,
@@ -107,5 +110,6 @@ export default defineLazy(util, {
   styleText: () => styleText().styleText,
   TextDecoder: () => textDecoder().TextDecoder,
   TextEncoder: () => textEncoder().TextEncoder,
+  throttle: () => throttle().throttle,
   types: () => types().default,
 });

@@ -3,6 +3,8 @@
 #include <v8-external.h>
 #include <v8-proxy.h>
 
+#include <cstring>
+
 #include "engine/binding.h"
 
 namespace rondo {
@@ -11,79 +13,48 @@ namespace {
 using Value = v8::Local<v8::Value>;
 using Object = v8::Local<v8::Object>;
 
-// The same numbers as Kind in kinds.ts.
-enum class Kind : uint8_t {
-  kOrdinary,
-  kProxy,
-  kFunction,
-  kAsyncFunction,
-  kGeneratorFunction,
-  kAsyncGeneratorFunction,
-  kArray,
-  kTypedArray,
-  kDataView,
-  kArrayBuffer,
-  kSharedArrayBuffer,
-  kMap,
-  kSet,
-  kMapIterator,
-  kSetIterator,
-  kWeakMap,
-  kWeakSet,
-  kDate,
-  kRegExp,
-  kError,
-  kPromise,
-  kArguments,
-  kGenerator,
-  kNamespace,
-  kExternal,
-  kNumber,
-  kString,
-  kBoolean,
-  kBigInt,
-  kSymbol,
+// A kind is its place in this table, counted from one, as in kinds.ts. The first test that holds decides.
+constexpr std::array kKindTests{
+    &v8::Value::IsProxy,
+    &v8::Value::IsFunction,
+    &v8::Value::IsArray,
+    &v8::Value::IsTypedArray,
+    &v8::Value::IsDataView,
+    &v8::Value::IsArrayBuffer,
+    &v8::Value::IsSharedArrayBuffer,
+    &v8::Value::IsMap,
+    &v8::Value::IsSet,
+    &v8::Value::IsMapIterator,
+    &v8::Value::IsSetIterator,
+    &v8::Value::IsWeakMap,
+    &v8::Value::IsWeakSet,
+    &v8::Value::IsDate,
+    &v8::Value::IsRegExp,
+    &v8::Value::IsNativeError,
+    &v8::Value::IsPromise,
+    &v8::Value::IsArgumentsObject,
+    &v8::Value::IsGeneratorObject,
+    &v8::Value::IsModuleNamespaceObject,
+    &v8::Value::IsExternal,
+    &v8::Value::IsNumberObject,
+    &v8::Value::IsStringObject,
+    &v8::Value::IsBooleanObject,
+    &v8::Value::IsBigIntObject,
+    &v8::Value::IsSymbolObject,
 };
 
-Kind function_kind(Value function) {
-  if (function->IsGeneratorFunction()) {
-    return function->IsAsyncFunction() ? Kind::kAsyncGeneratorFunction : Kind::kGeneratorFunction;
-  }
-  return function->IsAsyncFunction() ? Kind::kAsyncFunction : Kind::kFunction;
+int32_t kind_of(Value value) {
+  const auto found = std::ranges::find_if(kKindTests, [&](auto test) { return std::invoke(test, *value); });
+  return found == kKindTests.end() ? 0 : static_cast<int32_t>(found - kKindTests.begin()) + 1;
 }
 
-Kind classify(Value value) {
-  if (value->IsArray()) return Kind::kArray;
-  if (value->IsProxy()) return Kind::kProxy;
-  if (value->IsFunction()) return function_kind(value);
-  if (value->IsArrayBufferView()) return value->IsDataView() ? Kind::kDataView : Kind::kTypedArray;
-  if (value->IsMap()) return Kind::kMap;
-  if (value->IsSet()) return Kind::kSet;
-  if (value->IsDate()) return Kind::kDate;
-  if (value->IsRegExp()) return Kind::kRegExp;
-  if (value->IsNativeError()) return Kind::kError;
-  if (value->IsPromise()) return Kind::kPromise;
-  if (value->IsArrayBuffer()) return Kind::kArrayBuffer;
-  if (value->IsSharedArrayBuffer()) return Kind::kSharedArrayBuffer;
-  if (value->IsMapIterator()) return Kind::kMapIterator;
-  if (value->IsSetIterator()) return Kind::kSetIterator;
-  if (value->IsWeakMap()) return Kind::kWeakMap;
-  if (value->IsWeakSet()) return Kind::kWeakSet;
-  if (value->IsArgumentsObject()) return Kind::kArguments;
-  if (value->IsGeneratorObject()) return Kind::kGenerator;
-  if (value->IsModuleNamespaceObject()) return Kind::kNamespace;
-  if (value->IsExternal()) return Kind::kExternal;
-  if (value->IsNumberObject()) return Kind::kNumber;
-  if (value->IsStringObject()) return Kind::kString;
-  if (value->IsBooleanObject()) return Kind::kBoolean;
-  if (value->IsBigIntObject()) return Kind::kBigInt;
-  if (value->IsSymbolObject()) return Kind::kSymbol;
-  return Kind::kOrdinary;
+bool has_kind(Value value, uint32_t kind) {
+  return kind - 1 < kKindTests.size() && std::invoke(kKindTests[kind - 1], *value);
 }
-
-int32_t kind_of(Value value) { return static_cast<int32_t>(classify(value)); }
 
 bool is_proxy(Value value) { return value->IsProxy(); }
+bool is_async_function(Value value) { return value->IsAsyncFunction(); }
+bool is_generator_function(Value value) { return value->IsGeneratorFunction(); }
 
 v8::MaybeLocal<v8::Array> named_keys(Realm& realm, Object object, bool hidden) {
   return object->GetPropertyNames(realm.context(), v8::KeyCollectionMode::kOwnOnly,
@@ -118,10 +89,15 @@ Value external_address(v8::Isolate* isolate, Value value) {
   return v8::BigInt::NewFromUnsigned(isolate, reinterpret_cast<uintptr_t>(pointer));
 }
 
-bool same_bytes(ByteView left, ByteView right) { return std::ranges::equal(left, right); }
+bool same_bytes(ByteView left, ByteView right) {
+  return left.size() == right.size() && (left.empty() || std::memcmp(left.data(), right.data(), left.size()) == 0);
+}
 
 constexpr std::array kBindings{
     expose<kind_of, "kindOf", "value">,
+    expose<has_kind, "hasKind", "value", "kind">,
+    expose<is_async_function, "isAsyncFunction", "value">,
+    expose<is_generator_function, "isGeneratorFunction", "value">,
     expose<is_proxy, "isProxy", "value">,
     expose<named_keys, "namedKeys", "object", "hidden">,
     expose<proxy_parts, "proxyParts", "value">,

@@ -1,5 +1,8 @@
 /** One of Kind, in kinds.ts. It runs no JavaScript and does not look through a proxy. */
 export function kindOf(value: unknown): number;
+export function hasKind(value: unknown, kind: number): boolean;
+export function isAsyncFunction(value: unknown): boolean;
+export function isGeneratorFunction(value: unknown): boolean;
 export function isProxy(value: unknown): boolean;
 /** Own strings and symbols other than array indices. */
 export function namedKeys(object: object, hidden: boolean): (string | symbol)[];

@@ -1,5 +1,5 @@
 // Deep equality of the members of arrays, sets and maps.
-import { hasOwn, keys } from '../intrinsics.ts';
+import { hasOwn, isIndex, keys } from '../intrinsics.ts';
 import type { Comparison } from './comparison.ts';
 
 function isObject(value: unknown): boolean {
@@ -8,9 +8,7 @@ function isObject(value: unknown): boolean {
 
 /** The indices that hold something, without a walk over the holes. */
 function indicesOf(array: unknown[]): number[] {
-  return keys(array)
-    .filter((key) => `${Number(key) >>> 0}` === key)
-    .map(Number);
+  return keys(array).filter(isIndex).map(Number);
 }
 
 function sameSparseElements(comparison: Comparison, actual: unknown[], expected: unknown[], from: number): boolean {
@@ -27,7 +25,7 @@ export function sameElements(comparison: Comparison, actual: unknown[], expected
     if ((left === undefined && !hasOwn(actual, i)) || (right === undefined && !hasOwn(expected, i))) {
       return sameSparseElements(comparison, actual, expected, i);
     }
-    if (!comparison.same(left, right)) return false;
+    if ((left !== right || left === 0) && !comparison.same(left, right)) return false;
   }
   return true;
 }

@@ -9,12 +9,13 @@ import {
   isEnumerable,
   type Key,
   keys,
+  keysBesideElements,
   objectTag,
   typedArrayName,
 } from '../intrinsics.ts';
 import { cryptoKeys, isKeyObject } from '../key_brands.ts';
 import { Kind } from '../kinds.ts';
-import { kindOf, namedKeys, proxyParts, sameBytes } from '../values_binding.js';
+import { kindOf, sameBytes } from '../values_binding.js';
 import { containsBytes, containsElements, sameElements, sameMaps, sameSets } from './collections.ts';
 
 /**
@@ -25,37 +26,50 @@ export type Strength = 'loose' | 'strict' | 'classless' | 'partial';
 
 type Bytes = ArrayBufferView | ArrayBufferLike;
 
-const objectPrototype = Object.prototype;
 const errorFields = ['message', 'name', 'cause', 'errors'];
 // Up to this length a loop is quicker than a call into C++.
 const shortBytes = 32;
 
+// The kind of an object whose tag shows that it has nothing but properties. Asking V8 would cost more.
+const plain = -1;
+const mismatched = -2;
+
+/** A pair being compared, linked to the pair that holds it. */
+interface Pair {
+  actual: object;
+  expected: object;
+  outer: Pair | undefined;
+}
+
 /** A proxy is compared through its traps, as an array or an ordinary object. */
-function kindFor(value: object): number {
-  if (Array.isArray(value)) return Kind.array;
+function exactKind(value: object): number {
   const kind = kindOf(value);
   if (kind === Kind.ordinary || kind === Kind.proxy) return value instanceof Error ? Kind.error : Kind.ordinary;
   return kind;
 }
 
-function sameClass(actual: Bag, expected: Bag): boolean {
-  if (getPrototypeOf(actual) === getPrototypeOf(expected)) return true;
-  const maker = actual.constructor;
-  return maker !== undefined && maker === expected.constructor && !hasOwn(actual, 'constructor');
+function sharedKind(actual: Bag, expected: Bag): number {
+  if (Array.isArray(actual)) return Array.isArray(expected) ? Kind.array : mismatched;
+  const elementType = typedArrayName(actual);
+  if (elementType !== undefined) return elementType === typedArrayName(expected) ? Kind.typedArray : mismatched;
+  const tag = objectTag(actual);
+  if (tag !== objectTag(expected) || Array.isArray(expected)) return mismatched;
+  if (tag === '[object Object]') return plain;
+  const kind = exactKind(actual);
+  return kind === exactKind(expected) ? kind : mismatched;
 }
 
-function sameTag(actual: Bag, expected: Bag): boolean {
-  const tag = actual[Symbol.toStringTag];
-  return tag === expected[Symbol.toStringTag] || objectTag(actual) === objectTag(expected);
+function sameClass(actual: Bag, expected: Bag): boolean {
+  const maker = actual.constructor;
+  if (maker !== undefined && maker === expected.constructor && !hasOwn(actual, 'constructor')) return true;
+  return getPrototypeOf(actual) === getPrototypeOf(expected);
 }
 
 export class Comparison {
   readonly loose: boolean;
   readonly partial: boolean;
   private readonly checksClass: boolean;
-  // The objects being compared further up, on each side.
-  private readonly actualPath: object[] = [];
-  private readonly expectedPath: object[] = [];
+  private current: Pair | undefined = undefined;
 
   constructor(strength: Strength) {
     this.loose = strength === 'loose';
@@ -79,33 +93,30 @@ export class Comparison {
   }
 
   private objects(actual: Bag, expected: Bag): boolean {
-    const kind = kindFor(actual);
-    if (
-      kind !== kindFor(expected) ||
-      (this.checksClass && !sameClass(actual, expected)) ||
-      !sameTag(actual, expected)
-    ) {
-      return false;
+    const kind = sharedKind(actual, expected);
+    if (kind === mismatched || (this.checksClass && !sameClass(actual, expected))) return false;
+    const outer = this.current;
+    let actualLoops = false;
+    let expectedLoops = false;
+    for (let pair = outer; pair !== undefined; pair = pair.outer) {
+      actualLoops ||= pair.actual === actual;
+      expectedLoops ||= pair.expected === expected;
     }
-    const { actualPath, expectedPath } = this;
     // A cycle ends the walk, and matches only another cycle.
-    const actualLoops = actualPath.includes(actual);
-    const expectedLoops = expectedPath.includes(expected);
     if (actualLoops || expectedLoops) return actualLoops === expectedLoops;
-    actualPath.push(actual);
-    expectedPath.push(expected);
-    const same = this.contents(actual, expected, kind) && this.properties(actual, expected, kind);
-    actualPath.pop();
-    expectedPath.pop();
+    this.current = { actual, expected, outer };
+    const same = (kind === plain || this.contents(actual, expected, kind)) && this.properties(actual, expected, kind);
+    this.current = outer;
     return same;
   }
 
   /** What an object holds besides its enumerable properties. */
   private contents(actual: Bag, expected: Bag, kind: number): boolean {
-    const [left, right] = [actual as never, expected as never];
+    const left = actual as never;
+    const right = expected as never;
     switch (kind) {
       case Kind.ordinary:
-        return getPrototypeOf(actual) === objectPrototype || this.platformObjects(actual, expected);
+        return this.platformObjects(actual, expected);
       case Kind.array:
         return this.partial ? containsElements(this, left, right) : sameElements(this, left, right);
       case Kind.set:
@@ -123,7 +134,7 @@ export class Comparison {
       case Kind.error:
         return this.errors(actual, expected);
       case Kind.typedArray:
-        return typedArrayName(actual) === typedArrayName(expected) && this.typedArrays(left, right);
+        return this.typedArrays(left, right);
       case Kind.dataView:
       case Kind.arrayBuffer:
       case Kind.sharedArrayBuffer:
@@ -175,12 +186,7 @@ export class Comparison {
 
   private keysOf(object: object, kind: number): Key[] {
     if (kind !== Kind.array && kind !== Kind.typedArray) return this.loose ? keys(object) : enumerableKeys(object);
-    let named: Key[];
-    if (kind === Kind.array && proxyParts(object) !== undefined) {
-      named = enumerableKeys(object).filter((key) => typeof key === 'symbol' || `${Number(key) >>> 0}` !== key);
-    } else {
-      named = namedKeys(object, false);
-    }
+    const named = keysBesideElements(object as unknown[]);
     return this.loose ? named.filter((key) => typeof key === 'string') : named;
   }
 
@@ -192,7 +198,9 @@ export class Comparison {
       const key = wanted[i] as Key;
       // Keys usually come in the same order, which saves the look-up.
       if ((this.partial || present[i] !== key) && !isEnumerable(actual, key)) return false;
-      if (!this.same(actual[key], expected[key])) return false;
+      const left = actual[key];
+      const right = expected[key];
+      if ((left !== right || left === 0) && !this.same(left, right)) return false;
     }
     return true;
   }

@@ -2,7 +2,9 @@
 import {
   type Bag,
   getOwnPropertyDescriptor,
+  getterOf,
   hasOwn,
+  isIndex,
   keys,
   mapEntries,
   mapSize,
@@ -29,7 +31,9 @@ export function arrayElements(printer: Printer, array: unknown[], level: number)
   const entries: string[] = [];
   let next = 0;
   for (; next < length && next < printer.maxItems; next++) {
-    const descriptor = getOwnPropertyDescriptor(array, next);
+    // Reading an element is much quicker than describing it, but must not run a getter.
+    const element = getterOf(array, next) === undefined && hasOwn(array, next) ? array[next] : undefined;
+    const descriptor = element === undefined ? getOwnPropertyDescriptor(array, next) : { value: element };
     if (descriptor === undefined) return sparseElements(printer, array, level, entries);
     entries.push(printer.slot(array, descriptor, level, 2));
   }
@@ -45,7 +49,7 @@ function sparseElements(printer: Printer, array: unknown[], level: number, entri
   };
   for (const key of keys(array).slice(next)) {
     const index = Number(key);
-    if (entries.length >= printer.maxItems || `${index >>> 0}` !== key || index >= array.length) break;
+    if (entries.length >= printer.maxItems || !isIndex(key)) break;
     skipTo(index);
     if (entries.length >= printer.maxItems) break;
     entries.push(printer.slot(array, getOwnPropertyDescriptor(array, key) ?? {}, level, 2));

@@ -11,13 +11,22 @@ import {
   getPrototypeOf,
   hasOwn,
   type Key,
+  keysBesideElements,
   mapSize,
   setSize,
   typedArrayLength,
   typedArrayName,
 } from '../intrinsics.ts';
 import { Kind } from '../kinds.ts';
-import { constructorName, externalAddress, kindOf, namedKeys, previewEntries } from '../values_binding.js';
+import {
+  constructorName,
+  externalAddress,
+  isAsyncFunction,
+  isGeneratorFunction,
+  kindOf,
+  namedKeys,
+  previewEntries,
+} from '../values_binding.js';
 import * as contents from './contents.ts';
 import { title } from './identity.ts';
 import { Outline } from './outline.ts';
@@ -33,8 +42,6 @@ export interface Subject {
   tag: string;
 }
 
-// In the order of Kind, from Kind.function.
-const functionTypes = ['Function', 'AsyncFunction', 'GeneratorFunction', 'AsyncGeneratorFunction'];
 const comments = /\/\/.*|\/\*[^]*?\*\//g;
 
 function ownKeys(printer: Printer, value: object): Key[] {
@@ -54,7 +61,7 @@ function listed(printer: Printer, value: object, name: string, elements: content
     '',
     name === '' ? '[' : `${name} [`,
     ']',
-    namedKeys(value, !!printer.settings.showHidden),
+    printer.settings.showHidden ? namedKeys(value, true) : keysBesideElements(value as unknown[]),
   );
   outline.list = value as unknown[];
   return outline.holding(elements);
@@ -210,14 +217,16 @@ export function typeOf({ value, className, tag }: Subject): string {
 
 export function describe(printer: Printer, subject: Subject, level: number): Outline {
   const { value, className, tag } = subject;
-  const kind = Array.isArray(value) ? Kind.array : kindOf(value);
+  // Whatever such an object really is, it prints as a plain one, so V8 need not be asked.
+  const isPlain = className === 'Object' && typeof value === 'object' && !(Symbol.iterator in value);
+  const kind = isPlain ? Kind.ordinary : kindOf(value);
   if (kind !== Kind.ordinary) {
     // A collection whose prototype was swapped for one that cannot iterate no longer acts as a collection.
     const iterable = className === null || Symbol.iterator in value;
     const collection = iterable ? describeCollection(printer, subject, kind) : undefined;
     if (collection !== undefined) return collection;
     if (typeof value === 'function') {
-      const type = functionTypes[kind - Kind.function] as string;
+      const type = `${isAsyncFunction(value) ? 'Async' : ''}${isGeneratorFunction(value) ? 'Generator' : ''}Function`;
       const heading = isClass(value) ? classHeading(subject) : functionHeading(printer, subject, type, level);
       return headed(printer, value, heading).styled('special');
     }

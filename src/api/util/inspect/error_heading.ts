@@ -44,6 +44,7 @@ function rename(stack: string, { value, className, tag }: Subject): string {
   const given = read(value, 'name') ?? className ?? '';
   if (typeof given !== 'string')
     return stack.replace(String(given), (name) => `${name} [${title(className, tag, 'Error')}]`);
+  if (given === className && tag === '') return stack;
   let name = given;
   if (className === null) {
     name = /^[A-Z][\w ()[\]-]+(?=:|\n {4}at)|^[\w-]*Error$/.exec(stack)?.[0] ?? '';
@@ -86,6 +87,12 @@ function findRepetition(frames: string[], start: number): { period: number; time
   return best;
 }
 
+function hasManyLines(stack: string, from: number): boolean {
+  let count = 0;
+  for (let at = from; at >= 0 && count < minFramesToFold; at = stack.indexOf('\n', at + 1)) count++;
+  return count >= minFramesToFold;
+}
+
 function foldRepetitions(printer: Printer, frames: string[]): void {
   if (frames.length < minFramesToFold) return;
   for (let start = 0; start < frames.length; start++) {
@@ -106,10 +113,11 @@ function chooseKeys(printer: Printer, error: object, keys: Key[], stack: string)
     return typeof value !== 'string' || stack.includes(value);
   };
   const chosen = printer.settings.showHidden ? keys : keys.filter((key) => !isRedundant(key));
-  const explanations = ['cause'];
-  if (Array.isArray(read(error, 'errors'))) explanations.push('errors');
-  if (hasOwn(error, 'suppressed')) explanations.push('error', 'suppressed');
-  return chosen.concat(explanations.filter((key) => hasOwn(error, key) && !chosen.includes(key)));
+  const explain = (key: string) => hasOwn(error, key) && !chosen.includes(key) && chosen.push(key);
+  explain('cause');
+  if (Array.isArray(read(error, 'errors'))) explain('errors');
+  if (hasOwn(error, 'suppressed')) ['error', 'suppressed'].forEach(explain);
+  return chosen;
 }
 
 export function describeError(printer: Printer, subject: Subject, outline: Outline, level: number): void {
@@ -123,7 +131,7 @@ export function describeError(printer: Printer, subject: Subject, outline: Outli
   const framesAt = stack.indexOf(frameStart, messageAt > 0 ? messageAt + (message as string).length : 0);
   if (framesAt < 0) {
     stack = `[${stack}]`;
-  } else {
+  } else if (printer.settings.colors || 'cause' in error || hasManyLines(stack, framesAt)) {
     let frames = stack.slice(framesAt + 1).split('\n');
     foldSharedWithCause(printer, frames, read(error, 'cause'));
     foldRepetitions(printer, frames);

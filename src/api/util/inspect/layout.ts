@@ -12,11 +12,15 @@ const gridMaxColumns = 15;
 const cellAspect = 2.5;
 const gap = ', '.length;
 
-const margins = Array.from({ length: 32 }, (_, indent) => `\n${' '.repeat(indent)}`);
+const blanks = Array.from({ length: 32 }, (_, count) => ' '.repeat(count));
+
+function spaces(count: number): string {
+  return blanks[count] ?? ' '.repeat(count);
+}
 
 /** A line break and the indentation after it. */
 export function margin(indent: number): string {
-  return margins[indent] ?? `\n${' '.repeat(indent)}`;
+  return `\n${spaces(indent)}`;
 }
 
 function fits(printer: Printer, entries: string[], used: number): boolean {
@@ -64,7 +68,7 @@ function arrangeInGrid(printer: Printer, entries: string[], list: ArrayLike<unkn
     const last = Math.min(start + columns, count) - 1;
     let row = '';
     for (let i = start; i <= last; i++) {
-      const padding = ' '.repeat((columnWidths[i - start] as number) - (widths[i] as number));
+      const padding = spaces((columnWidths[i - start] as number) - (widths[i] as number));
       if (numeric) row += padding;
       row += entries[i];
       if (i < last) row += numeric ? ', ' : `, ${padding}`;
@@ -84,9 +88,15 @@ function layOutDensely(printer: Printer, { heading, open, close }: Outline, entr
   return `${open}${lead}${entries.join(`,${newline}`)} ${close}`;
 }
 
+/** Quicker than Array.prototype.join, which copies what the caller is about to concatenate again. */
+function join(entries: string[], separator: string): string {
+  let text = entries[0] ?? '';
+  for (let i = 1; i < entries.length; i++) text += separator + entries[i];
+  return text;
+}
+
 function joinOnOneLine(entries: string[]): string | undefined {
-  let line = entries.length > 0 ? (entries[0] as string) : '';
-  for (let i = 1; i < entries.length; i++) line += `, ${entries[i]}`;
+  const line = join(entries, ', ');
   return line.includes('\n') ? undefined : line;
 }
 
@@ -106,5 +116,5 @@ export function layOut(printer: Printer, outline: Outline, entries: string[], he
     }
   }
   const newline = margin(printer.indent + 2);
-  return `${start}${newline}${rows.join(`,${newline}`)}${margin(printer.indent)}${close}`;
+  return `${start}${newline}${join(rows, `,${newline}`)}${margin(printer.indent)}${close}`;
 }

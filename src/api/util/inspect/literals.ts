@@ -13,7 +13,6 @@ const shortEscapes: Record<string, string> = {
   '\\': '\\\\',
   "'": "\\'",
 };
-const bareName = /^[a-zA-Z_][a-zA-Z_0-9]*$/;
 
 function escapeCharacter(character: string): string {
   const hex = character.charCodeAt(0).toString(16);
@@ -38,8 +37,14 @@ export function quote(text: string): string {
   );
 }
 
+/** ASCII letters, digits and underscores, with no digit first. A loop beats a pattern on short keys. */
 export function isBareName(key: string): boolean {
-  return bareName.test(key);
+  for (let i = 0; i < key.length; i++) {
+    const code = key.charCodeAt(i);
+    const lower = code | 0x20;
+    if ((lower < 0x61 || lower > 0x7a) && code !== 0x5f && (i === 0 || code < 0x30 || code > 0x39)) return false;
+  }
+  return key !== '';
 }
 
 function groupDigits(digits: string): string {
