@@ -150,7 +150,7 @@ export function checkCallback(callback: unknown, name = 'cb'): Callback {
 
 /** Removes the callback from the arguments. It may stand in for any after the first `required`. */
 export function takeCallback(args: unknown[], required: number): unknown {
-  for (let i = required; i < args.length; i++) {
+  for (let i = args.length - 1; i >= required; i--) {
     const callback = args[i];
     if (typeof callback !== 'function') continue;
     while (args.length > i) args.pop();

@@ -2,7 +2,7 @@
 import { codedError, outOfRange } from '../../engine/errors.ts';
 import { lazy } from '../../engine/lazy.ts';
 import { nextTick } from '../../engine/ticks.ts';
-import { validateBoolean, validateInteger } from '../../engine/validate.ts';
+import { type AbortSignalLike, validateBoolean, validateInteger } from '../../engine/validate.ts';
 import { allocateUnpooled } from '../buffer/allocation.ts';
 import type { Buffer } from '../buffer/buffer.ts';
 import { legacyClass } from '../stream/legacy_class.ts';
@@ -13,11 +13,17 @@ import { Writable } from '../stream/writable.ts';
 import type { Path } from './arguments.ts';
 import { type Counted, StreamFile, toStart, toStreamOptions } from './stream_file.ts';
 
+const aborting = lazy(() => import('../stream/add_abort_signal.ts'));
 const finishing = lazy(() => import('../stream/finished.ts'));
 
 const chunkSize = 64 * 1024;
 // A descriptor that does not block may take nothing for a while, but not for ever.
 const maxIdleWrites = 5;
+
+/** Last in a constructor, since a signal that is already aborted destroys the stream at once. */
+function destroyOnAbort(stream: Readable | Writable, signal: unknown): void {
+  if (signal) aborting().addAbortSignal(signal as AbortSignalLike, stream);
+}
 
 class ReadStreamClass extends Readable {
   declare fd: number | null;
@@ -38,7 +44,7 @@ class ReadStreamClass extends Readable {
     if (end !== Number.POSITIVE_INFINITY) validateInteger(end, 'end', 0);
     if ((start ?? 0) > (end as number)) throw outOfRange('start', `<= "end" (here: ${end})`, start);
     if (options.highWaterMark === undefined) options.highWaterMark = chunkSize;
-    super(options);
+    super({ ...options, signal: undefined });
     const file = new StreamFile(this, path, options, 'r');
     file.require('read');
     this.#file = file;
@@ -46,6 +52,7 @@ class ReadStreamClass extends Readable {
     this.end = end as number;
     this.pos = start;
     this.bytesRead = 0;
+    destroyOnAbort(this, options.signal);
   }
 
   get autoClose(): boolean {
@@ -130,7 +137,7 @@ class WriteStreamClass extends Writable {
     const flush = options.flush ?? false;
     validateBoolean(flush, 'options.flush');
     options.decodeStrings = true;
-    super(options);
+    super({ ...options, signal: undefined });
     const file = new StreamFile(this, path, options, 'w');
     const { write, writev } = file.operations as { write?: unknown; writev?: unknown };
     if (write || !writev) file.require('write');
@@ -142,6 +149,7 @@ class WriteStreamClass extends Writable {
     this.pos = start;
     this.bytesWritten = 0;
     if (options.encoding) this.setDefaultEncoding(options.encoding as string);
+    destroyOnAbort(this, options.signal);
   }
 
   get autoClose(): boolean {
