@@ -86,21 +86,40 @@ function tokenize(text: string): Token[] {
   });
 }
 
-const spell = (tokens: Token[]): string | undefined =>
-  tokens.every((token) => token.kind === 'literal')
-    ? tokens.map((token) => String.fromCharCode(token.code)).join('')
-    : undefined;
+function textAroundStars(tokens: Token[]): string[] | undefined {
+  const pieces = [''];
+  for (const token of tokens) {
+    if (token.kind === 'star') pieces.push('');
+    else if (token.kind === 'literal') pieces[pieces.length - 1] += String.fromCharCode(token.code);
+    else return undefined;
+  }
+  return pieces;
+}
+
+function matchesPieces(name: string, pieces: string[]): boolean {
+  const first = pieces[0] as string;
+  const last = pieces[pieces.length - 1] as string;
+  if (!name.endsWith(last) || (first === '' ? name[0] === '.' : !name.startsWith(first))) return false;
+  let at = first.length;
+  for (let i = 1; i < pieces.length - 1; i++) {
+    const piece = pieces[i] as string;
+    at = name.indexOf(piece, at);
+    if (at < 0) return false;
+    at += piece.length;
+  }
+  return at <= name.length - last.length;
+}
 
 export class NameMatcher {
   readonly #states: State[] = [{ kind: 'end' }];
   readonly #start: number;
-  /** Set for the commonest shape, '*' and then plain text. */
-  readonly #suffix: string | undefined;
+  /** For the commonest shape, where '*' is the only wildcard: the text around the stars. */
+  readonly #pieces: string[] | undefined;
   #loops = 0;
 
   constructor(tokens: Token[]) {
     this.#start = this.#link(tokens, 0);
-    this.#suffix = tokens[0]?.kind === 'star' ? spell(tokens.slice(1)) : undefined;
+    this.#pieces = textAroundStars(tokens);
   }
 
   #add(state: State): number {
@@ -131,8 +150,8 @@ export class NameMatcher {
 
   /** As in a shell, only a literal dot matches the one that starts a hidden name. */
   test(name: string): boolean {
-    if (name === '.' || name === '..' || (name === '' && this.#suffix === '')) return false;
-    if (this.#suffix !== undefined) return name[0] !== '.' && name.endsWith(this.#suffix);
+    if (name === '.' || name === '..' || (name === '' && this.#states[this.#start]?.kind === 'star')) return false;
+    if (this.#pieces !== undefined) return matchesPieces(name, this.#pieces);
     const states = this.#states;
     // Whether each state matches the rest of the name, from this position and from the next.
     let here = new Array<boolean>(states.length).fill(false);
@@ -174,5 +193,6 @@ function matchesAt(state: State, name: string, at: number, here: boolean[], late
 export function compileName(text: string): string | NameMatcher {
   if (!/[*?[(]/.test(text)) return text;
   const tokens = tokenize(text);
-  return spell(tokens) ?? new NameMatcher(tokens);
+  const pieces = textAroundStars(tokens);
+  return pieces?.length === 1 ? pieces.join('') : new NameMatcher(tokens);
 }

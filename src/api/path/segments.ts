@@ -13,21 +13,31 @@ const dot = 46;
 
 /** Drops empty names and '.', and folds '..'. The result has no separator at either end. */
 export function foldNames(path: string, separator: string, rooted: boolean): string {
-  const names: string[] = [];
-  let leadingParents = 0;
+  // The start and end of each name that is kept.
+  const bounds: number[] = [];
+  let count = 0;
+  let parents = '';
   for (let start = 0, end = 0; start < path.length; start = end + 1) {
     end = path.indexOf(separator, start);
     if (end < 0) end = path.length;
     const length = end - start;
-    if (length === 0) continue;
-    const onlyDots = length <= 2 && path.charCodeAt(start) === dot && path.charCodeAt(end - 1) === dot;
-    if (!onlyDots) names.push(path.slice(start, end));
-    else if (length === 1) continue;
-    else if (names.length > leadingParents) names.pop();
-    else if (!rooted) leadingParents = names.push('..');
+    if (length > 2 || (length > 0 && (path.charCodeAt(start) !== dot || path.charCodeAt(end - 1) !== dot))) {
+      bounds[count++] = start;
+      bounds[count++] = end;
+    } else if (length === 2 && count > 0) {
+      count -= 2;
+    } else if (length === 2 && !rooted) {
+      parents += parents === '' ? '..' : `${separator}..`;
+    }
   }
-  let folded = names[0] ?? '';
-  for (let i = 1; i < names.length; i++) folded += separator + names[i];
+  // Names that are still neighbours are copied as one slice.
+  let folded = parents;
+  for (let i = 0; i < count; i += 2) {
+    const start = bounds[i];
+    while (i + 2 < count && bounds[i + 2] === (bounds[i + 1] as number) + 1) i += 2;
+    const run = path.slice(start, bounds[i + 1]);
+    folded = folded === '' ? run : folded + separator + run;
+  }
   return folded;
 }
 

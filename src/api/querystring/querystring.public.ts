@@ -2,7 +2,7 @@
 import { codedError } from '../../engine/errors.ts';
 import { lazy } from '../../engine/lazy.ts';
 import type { Buffer } from '../buffer/buffer.ts';
-import { percentDecodeBytes } from '../url/url_binding.js';
+import { decodeFormText, percentDecodeBytes } from '../url/url_binding.js';
 
 const buffers = lazy(() => import('../buffer/buffer.ts'));
 
@@ -58,18 +58,21 @@ function stringify(object: unknown, sep?: string, eq?: string, options?: { encod
   for (const key of Object.keys(object)) {
     const value = (object as Record<string, unknown>)[key];
     const prefix = encode(key) + (eq || '=');
-    for (const item of Array.isArray(value) ? value : [value]) {
+    const isList = Array.isArray(value);
+    for (let i = 0; i < (isList ? value.length : 1); i++) {
       if (text !== '') text += sep || '&';
-      text += prefix + encode(primitiveText(item));
+      text += prefix + encode(primitiveText(isList ? value[i] : value));
     }
   }
   return text;
 }
 
 function decodeByDefault(text: string): string {
-  const spaced = text.includes('+') ? text.replaceAll('+', ' ') : text;
-  // Text without a single valid escape must not reach the fallback, which reads it as Latin-1.
-  return spaced.includes('%') && /%[\da-f]{2}/i.test(spaced) ? unescapeText(spaced) : spaced;
+  for (let at = 0; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    if (code === 37 || code === 43) return decodeFormText(text); // % +
+  }
+  return text;
 }
 
 function decodeWith(decode: Codec): Codec {

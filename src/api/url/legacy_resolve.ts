@@ -13,7 +13,7 @@ function removeDotSegments(path: string, rooted: boolean, keepsParents: boolean)
   }
   if (rooted && kept[0] !== '') kept.unshift('');
   const joined = kept.join('/');
-  const isDirectory = (rooted || segments.length > 1) && /^\.{0,2}$/.test(segments.at(-1) ?? '');
+  const isDirectory = kept.length > 0 && (rooted || segments.length > 1) && /^\.{0,2}$/.test(segments.at(-1) ?? '');
   return isDirectory && !joined.endsWith('/') ? `${joined}/` : joined;
 }
 
@@ -36,7 +36,6 @@ function switchProtocol(url: UrlFields, reference: UrlFields): void {
   url.slashes = slashes || reference.slashes;
   if (reference.host || reference.protocol === 'file:') {
     url.host ??= '';
-    url.hostname ||= url.host;
     return;
   }
   // 'http:a/b' has no base to be relative to, so its first segment is the host.

@@ -5,7 +5,7 @@ namespace rondo::url {
 void append_encoded(std::string& out, std::string_view text, const ByteSet& set, Space space) {
   constexpr std::string_view kDigits = "0123456789ABCDEF";
   const size_t plain = set.find_in(text);
-  out.append(text.substr(0, plain));
+  if (plain > 0) out.append(text.substr(0, plain));
   for (const char byte : text.substr(plain)) {
     if (!set.has(byte)) {
       out += byte;

@@ -13,25 +13,31 @@ class ByteSet {
   constexpr ByteSet() = default;
   [[nodiscard]] constexpr ByteSet with(std::string_view bytes) const {
     ByteSet set = *this;
-    for (const char byte : bytes) set.members_[static_cast<uint8_t>(byte)] = true;
+    for (const char byte : bytes) set.members_[static_cast<uint8_t>(byte)] = 1;
     return set;
   }
   [[nodiscard]] constexpr ByteSet with_range(size_t first, size_t last) const {
     ByteSet set = *this;
-    for (size_t byte = first; byte <= last; ++byte) set.members_[byte] = true;
+    for (size_t byte = first; byte <= last; ++byte) set.members_[byte] = 1;
     return set;
   }
-  [[nodiscard]] constexpr bool has(char byte) const { return members_[static_cast<uint8_t>(byte)]; }
+  [[nodiscard]] constexpr bool has(char byte) const { return flag(byte) != 0; }
   // The index of the first member in the text, or the text's size.
   [[nodiscard]] constexpr size_t find_in(std::string_view text) const {
     size_t at = 0;
+    // Four lookups share a branch.
+    for (; at + 4 <= text.size(); at += 4) {
+      if ((flag(text[at]) | flag(text[at + 1]) | flag(text[at + 2]) | flag(text[at + 3])) != 0) break;
+    }
     while (at < text.size() && !has(text[at])) ++at;
     return at;
   }
   [[nodiscard]] constexpr bool occurs_in(std::string_view text) const { return find_in(text) < text.size(); }
 
  private:
-  std::array<bool, 256> members_{};
+  [[nodiscard]] constexpr unsigned flag(char byte) const { return members_[static_cast<uint8_t>(byte)]; }
+
+  std::array<uint8_t, 256> members_{};
 };
 
 inline constexpr ByteSet kControlSet = ByteSet().with_range(0, 0x1f).with_range(0x7f, 0xff);

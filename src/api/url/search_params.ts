@@ -4,7 +4,7 @@ import { lazy } from '../../engine/lazy.ts';
 import { cloneMethod, inspectCustom } from '../../engine/symbols.ts';
 import { validateFunction } from '../../engine/validate.ts';
 import { defineInterface } from '../encoding/web_interface.ts';
-import { type PairList, parseForm, serializeForm } from './form_encoding.ts';
+import { findInForm, type PairList, parseForm, serializeForm } from './form_encoding.ts';
 import type { UrlRecord } from './url_record.ts';
 
 const util = lazy(() => import('../util/inspect.ts'));
@@ -15,7 +15,7 @@ interface InspectOptions {
   stylize(text: string, style: string): string;
 }
 
-const wellFormed = (value: unknown): string => `${value}`.toWellFormed();
+const wellFormed = (value: unknown): string => (typeof value === 'string' ? value : `${value}`).toWellFormed();
 const isObject = (value: unknown): value is Record<PropertyKey, unknown> =>
   (typeof value === 'object' && value !== null) || typeof value === 'function';
 
@@ -33,14 +33,16 @@ function listFromPairs(pairs: Iterable<unknown>): PairList {
 }
 
 function listFromRecord(record: Record<PropertyKey, unknown>): PairList {
-  // Two keys become one name if they differ only in lone surrogates.
-  const values = new Map<string, string>();
-  for (const key of Reflect.ownKeys(record)) {
-    if (Object.prototype.propertyIsEnumerable.call(record, key)) values.set(wellFormed(key), wellFormed(record[key]));
-  }
   const list: PairList = [];
-  for (const [name, value] of values) list.push(name, value);
-  return list;
+  let mayRepeat = false;
+  for (const key of Reflect.ownKeys(record)) {
+    if (!Object.prototype.propertyIsEnumerable.call(record, key)) continue;
+    const name = wellFormed(key);
+    mayRepeat ||= name !== key;
+    list.push(name, wellFormed(record[key]));
+  }
+  // Two keys become one name if they differ only in lone surrogates.
+  return mayRepeat ? [...new Map(pairsOf(list))].flat() : list;
 }
 
 function listFrom(init: unknown): PairList {
@@ -83,11 +85,14 @@ function pairsOf(list: PairList): [string, string][] {
 export let paramsOf: (url: UrlRecord) => URLSearchParams;
 /** After the URL's query was replaced. */
 export let reloadParams: (url: UrlRecord) => void;
+let checkReceiver: (value: unknown) => void;
 let listOf: (params: URLSearchParams) => PairList;
 
 export class URLSearchParams {
   #list: PairList | undefined;
   #url: UrlRecord | undefined;
+  /** A few lookups in a URL's query are cheaper than making the list. */
+  #scansLeft = 3;
 
   static {
     paramsOf = (url) => {
@@ -99,9 +104,12 @@ export class URLSearchParams {
       url.pendingQuery = undefined;
       if (url.params !== undefined) url.params.#list = undefined;
     };
-    // Checks the receiver, and parses a URL's query when it is first needed.
+    checkReceiver = (value) => {
+      if (typeof value !== 'object' || value === null || !(#list in value)) throw invalidThis('URLSearchParams');
+    };
+    // A URL's query is parsed when it is first needed.
     listOf = (params) => {
-      if (typeof params !== 'object' || params === null || !(#list in params)) throw invalidThis('URLSearchParams');
+      checkReceiver(params);
       const url = params.#url;
       return (params.#list ??= url === undefined ? [] : parseForm(url.href, url.queryStart + 1, url.fragmentStart));
     };
@@ -120,7 +128,7 @@ export class URLSearchParams {
   }
 
   append(name: unknown, value: unknown): void {
-    listOf(this);
+    checkReceiver(this);
     if (arguments.length < 2) throw missingArgs('name', 'value');
     const key = wellFormed(name);
     const text = wellFormed(value);
@@ -129,7 +137,7 @@ export class URLSearchParams {
   }
 
   delete(name: unknown, value: unknown = undefined): void {
-    listOf(this);
+    checkReceiver(this);
     if (arguments.length < 1) throw missingArgs('name');
     const key = wellFormed(name);
     const text = value === undefined ? undefined : wellFormed(value);
@@ -138,9 +146,15 @@ export class URLSearchParams {
   }
 
   get(name: unknown): string | null {
-    const list = listOf(this);
+    checkReceiver(this);
     if (arguments.length < 1) throw missingArgs('name');
-    const index = findPair(list, wellFormed(name));
+    const key = wellFormed(name);
+    const url = this.#url;
+    if (url !== undefined && this.#list === undefined && this.#scansLeft-- > 0) {
+      return findInForm(url.href, url.queryStart + 1, url.fragmentStart, key);
+    }
+    const list = listOf(this);
+    const index = findPair(list, key);
     return index < 0 ? null : (list[index + 1] as string);
   }
 
@@ -158,7 +172,7 @@ export class URLSearchParams {
   }
 
   set(name: unknown, value: unknown): void {
-    listOf(this);
+    checkReceiver(this);
     if (arguments.length < 2) throw missingArgs('name', 'value');
     const key = wellFormed(name);
     const text = wellFormed(value);
@@ -227,7 +241,7 @@ class ParamsIterator<T> {
   #index = 0;
 
   constructor(params: URLSearchParams, pick: (name: string, value: string) => T) {
-    listOf(params);
+    checkReceiver(params);
     this.#params = params;
     this.#pick = pick;
   }

@@ -4,8 +4,7 @@ import { lazy } from '../../engine/lazy.ts';
 import { cloneMethod, inspectCustom } from '../../engine/symbols.ts';
 import { defineInterface, showFields } from '../encoding/web_interface.ts';
 import { paramsOf, reloadParams, type URLSearchParams } from './search_params.ts';
-import { canParseUrl } from './url_binding.js';
-import { invalidUrl, UrlRecord } from './url_record.ts';
+import { canonicalHref, invalidUrl, UrlRecord } from './url_record.ts';
 
 const objectUrls = lazy(() => import('../buffer/object_urls.ts'));
 
@@ -44,7 +43,7 @@ export class URL {
 
   static canParse(input: unknown, base: unknown = undefined): boolean {
     if (arguments.length === 0) throw missingArgs('url');
-    return canParseUrl(`${input}`, optionalString(base));
+    return canonicalHref(`${input}`, optionalString(base)) !== undefined;
   }
 
   static createObjectURL(blob: unknown): string {

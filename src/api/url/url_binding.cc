@@ -1,4 +1,9 @@
-// A parsed URL crosses to JavaScript as its href, with the offsets of its parts in an array that the caller owns.
+// A parsed URL crosses to JavaScript as its href, with the offsets of its parts in an array that both sides hold.
+// Crossing costs about as much as parsing, so the base is sent only when it changes, and ASCII is read in place.
+#include <simdutf.h>
+
+#include <cstring>
+
 #include "api/url/host.h"
 #include "api/url/percent_encoding.h"
 #include "api/url/url_setters.h"
@@ -7,63 +12,79 @@
 namespace rondo {
 namespace {
 
-// Keeps the parser's memory between calls, and the last base, which programs tend to repeat.
-class UrlParser : public ModuleState {
- public:
-  // Null for an invalid URL. The result lasts until the next call.
-  const url::Url* parse(std::string_view input, std::optional<std::string_view> base) {
-    release_if_large(result_.href);
-    if (base && *base != base_text_) {
-      release_if_large(base_text_);
-      release_if_large(base_.href);
-      base_text_ = *base;
-      base_is_valid_ = url::parse(*base, nullptr, base_);
+using JsString = v8::Local<v8::String>;
+
+// `use` may not call into V8.
+template <class Use>
+auto with_utf8(v8::Isolate* isolate, JsString string, Use use) {
+  {
+    const v8::String::ValueView view(isolate, string);
+    if (view.is_one_byte()) {
+      const std::string_view text = as_text({view.data8(), view.length()});
+      if (simdutf::validate_ascii(text.data(), text.size())) return use(text);
     }
-    if (base && !base_is_valid_) return nullptr;
-    return url::parse(input, base ? &base_ : nullptr, result_) ? &result_ : nullptr;
   }
+  std::string text(string->Utf8LengthV2(isolate), '\0');
+  string->WriteUtf8V2(isolate, text.data(), text.size(), v8::String::WriteFlags::kReplaceInvalidUtf8);
+  return use(text);
+}
 
- private:
-  static void release_if_large(std::string& text) {
+struct UrlState : ModuleState {
+  // Null for an invalid URL. The result lasts until the next call.
+  const url::Url* parse(std::string_view input, bool has_base) {
     constexpr size_t kMaxKeptBytes = 65536;
-    if (text.capacity() > kMaxKeptBytes) std::string().swap(text);
+    if (last.href.capacity() > kMaxKeptBytes) std::string().swap(last.href);
+    last_is_valid = (!has_base || base) && url::parse(input, has_base ? &*base : nullptr, last);
+    return last_is_valid ? &last : nullptr;
   }
 
-  url::Url result_;
-  url::Url base_;
-  std::string base_text_;
-  bool base_is_valid_ = false;
+  // The order is that of UrlRecord.
+  void report_offsets() const {
+    const std::array<uint32_t, 7> values{
+        static_cast<uint32_t>(last.scheme_end),    static_cast<uint32_t>(last.username_end),
+        static_cast<uint32_t>(last.host_start),    static_cast<uint32_t>(last.host_end),
+        static_cast<uint32_t>(last.path_start),    static_cast<uint32_t>(last.query_start),
+        static_cast<uint32_t>(last.fragment_start)};
+    if (offsets.view.size() >= sizeof values) std::memcpy(offsets.view.data(), values.data(), sizeof values);
+  }
+
+  MaybeValue href(Realm& realm) const {
+    if (last.href.size() > static_cast<size_t>(v8::String::kMaxLength)) return new_string(realm, last.href);  // throws
+    return v8::String::NewFromOneByte(realm.isolate(), as_bytes(last.href).data(), v8::NewStringType::kNormal,
+                                      static_cast<int>(last.href.size()));
+  }
+
+  url::Url last;
+  bool last_is_valid = false;
+  std::optional<url::Url> base;
+  HeldMutableBytes offsets;
 };
 
-// The order is that of UrlRecord.adopt.
-void report_offsets(const url::Url& url, std::span<int32_t> out) {
-  const std::array offsets{url.scheme_end, url.username_end, url.host_start,    url.host_end,
-                           url.path_start, url.query_start,  url.fragment_start};
-  if (out.size() < offsets.size()) return;
-  std::ranges::transform(offsets, out.begin(), [](size_t offset) { return static_cast<int32_t>(offset); });
+void report_offsets_to(UrlState& state, HeldMutableBytes offsets) { state.offsets = std::move(offsets); }
+
+void set_base_url(UrlState& state, std::string_view base) {
+  if (!url::parse(base, nullptr, state.base ? *state.base : state.base.emplace())) state.base.reset();
 }
 
-// True stands for an href that is the input itself, which saves making a string.
-std::variant<bool, std::string_view> parse_url(UrlParser& parser, std::string_view input,
-                                               std::optional<std::string_view> base, std::span<int32_t> offsets) {
-  const url::Url* url = parser.parse(input, base);
-  if (url == nullptr) return false;
-  report_offsets(*url, offsets);
-  if (url->href == input) return true;
-  return std::string_view(url->href);
+MaybeValue parse_url(Realm& realm, UrlState& state, JsString input, bool has_base) {
+  const bool is_canonical = with_utf8(realm.isolate(), input, [&](std::string_view text) {
+    return state.parse(text, has_base) != nullptr && state.last.href == text;
+  });
+  if (!state.last_is_valid) return v8::Undefined(realm.isolate());
+  state.report_offsets();
+  return is_canonical ? MaybeValue(input) : state.href(realm);
 }
 
-bool can_parse_url(UrlParser& parser, std::string_view input, std::optional<std::string_view> base) {
-  return parser.parse(input, base) != nullptr;
-}
-
-std::optional<std::string> set_url_part(UrlParser& parser, std::string_view href, url::Part part,
-                                        std::string_view value, std::span<int32_t> offsets) {
-  const url::Url* url = parser.parse(href, std::nullopt);
-  if (url == nullptr) return std::nullopt;
-  url::Url changed = url::with_part(*url, part, value);
-  report_offsets(changed, offsets);
-  return std::move(changed.href);
+MaybeValue set_url_part(Realm& realm, UrlState& state, JsString href, url::Part part, JsString value) {
+  // Programs set several parts of the URL that they have just made.
+  with_utf8(realm.isolate(), href, [&](std::string_view text) {
+    if (!state.last_is_valid || state.last.href != text) state.parse(text, false);
+  });
+  if (!state.last_is_valid) return v8::Undefined(realm.isolate());
+  state.last =
+      with_utf8(realm.isolate(), value, [&](std::string_view text) { return with_part(state.last, part, text); });
+  state.report_offsets();
+  return state.href(realm);
 }
 
 std::string encode_form_text(std::string_view text) { return percent_encode(text, url::kFormSet, url::Space::kPlus); }
@@ -72,9 +93,10 @@ std::string encode_file_path(std::string_view path) { return percent_encode(path
 Result<Bytes> decode_to_bytes(ByteView text) { return Bytes::copy_of(as_bytes(url::percent_decode(as_text(text)))); }
 
 constexpr std::array kBindings{
-    expose<parse_url, "parseUrl", "input", "base", "offsets">,
-    expose<can_parse_url, "canParseUrl", "input", "base">,
-    expose<set_url_part, "setUrlPart", "href", "part", "value", "offsets">,
+    expose<report_offsets_to, "reportOffsetsTo", "offsets">,
+    expose<set_base_url, "setBaseUrl", "base">,
+    expose<parse_url, "parseUrl", "input", "hasBase">,
+    expose<set_url_part, "setUrlPart", "href", "part", "value">,
     expose<url::domain_to_ascii, "idnaToAscii", "domain">,
     expose<url::domain_to_unicode, "idnaToUnicode", "domain">,
     expose<encode_form_text, "encodeFormText", "text">,

@@ -1,7 +1,9 @@
-/** The href, or true if that is `input` itself, or false for an invalid URL. */
-export function parseUrl(input: string, base: string | undefined, offsets: Int32Array): string | boolean;
-export function canParseUrl(input: string, base: string | undefined): boolean;
-export function setUrlPart(href: string, part: number, value: string, offsets: Int32Array): string | undefined;
+/** Where parseUrl and setUrlPart leave the offsets of the parts. */
+export function reportOffsetsTo(offsets: Int32Array): void;
+export function setBaseUrl(base: string): void;
+/** The href, or undefined for an invalid URL. */
+export function parseUrl(input: string, hasBase: boolean): string | undefined;
+export function setUrlPart(href: string, part: number, value: string): string | undefined;
 export function idnaToAscii(domain: string): string | undefined;
 export function idnaToUnicode(domain: string): string;
 /** As application/x-www-form-urlencoded. */

@@ -11,8 +11,9 @@ namespace {
 
 constexpr size_t kNone = std::string_view::npos;
 constexpr ByteSet kSlashes = ByteSet().with("/\\");
+constexpr ByteSet kTabsAndNewlines = ByteSet().with("\t\n\r");
 constexpr ByteSet kSchemeBytes = ByteSet().with_range('a', 'z').with_range('A', 'Z').with_range('0', '9').with("+-.");
-constexpr ByteSet kChangedInPath = kPathSet.with("\\");
+constexpr ByteSet kChangedInPath = kPathSet.with("\\%");
 
 bool starts_with_slash(std::string_view text, Scheme scheme) {
   return !text.empty() && (text[0] == '/' || (text[0] == '\\' && scheme != Scheme::kOther));
@@ -41,12 +42,10 @@ int count_dots(std::string_view segment) {
 
 // False only if the path can be copied as it is.
 bool may_need_rewriting(std::string_view path) {
-  char previous = '/';
-  for (const char c : path) {
-    if (kChangedInPath.has(c) || (previous == '/' && (c == '.' || c == '%'))) return true;
-    previous = c;
+  for (size_t dot = path.find('.'); dot != kNone; dot = path.find('.', dot + 1)) {
+    if (dot == 0 || path[dot - 1] == '/') return true;
   }
-  return false;
+  return kChangedInPath.occurs_in(path);
 }
 
 void drop_last_segment(Url& url) {
@@ -86,7 +85,7 @@ class Parser {
     url_.query_start = size();
     append_encoded(url_.href, query_, url_.is_special() ? kSpecialQuerySet : kQuerySet);
     url_.fragment_start = size();
-    append_encoded(url_.href, fragment_, kFragmentSet);
+    if (!fragment_.empty()) append_encoded(url_.href, fragment_, kFragmentSet);
     return true;
   }
 
@@ -98,7 +97,7 @@ class Parser {
     if (length == 0) {
       if (base_ == nullptr) return false;
       if (base_->has_opaque_path() && (!rest_.empty() || !query_.empty() || fragment_.empty())) return false;
-      url_.href = base_->slice(0, base_->scheme_end);
+      url_.href += base_->slice(0, base_->scheme_end);
       url_.scheme = base_->scheme;
       url_.scheme_end = size();
       return url_.scheme == Scheme::kFile ? read_file() : read_relative();
@@ -236,12 +235,9 @@ class Parser {
 }  // namespace
 
 std::string_view without_tabs_and_newlines(std::string_view text, std::string& storage) {
-  // With no early exit, the compiler makes this a vector loop.
-  uint8_t lowest = UINT8_MAX;
-  for (const char c : text) lowest = std::min(lowest, static_cast<uint8_t>(c));
-  if (lowest > '\r') return text;
+  if (!kTabsAndNewlines.occurs_in(text)) return text;
   storage = text;
-  std::erase_if(storage, [](char c) { return c == '\t' || c == '\n' || c == '\r'; });
+  std::erase_if(storage, [](char c) { return kTabsAndNewlines.has(c); });
   return storage;
 }
 

@@ -1,11 +1,25 @@
 // A parsed URL: its href and the offsets of its parts (see url_parser.h), so each getter is one slice.
 import { type CodedError, codedError } from '../../engine/errors.ts';
 import type { URLSearchParams } from './search_params.ts';
-import { parseUrl, setUrlPart } from './url_binding.js';
+import { parseUrl, reportOffsetsTo, setBaseUrl, setUrlPart } from './url_binding.js';
 
 // In the order of Part in url_setters.h.
 const parts = ['protocol', 'username', 'password', 'host', 'hostname', 'port', 'pathname', 'search', 'hash'] as const;
-const offsets = new Int32Array(new ArrayBuffer(128));
+const offsets = new Int32Array(7);
+let isConnected = false;
+let currentBase: string | undefined;
+
+export function canonicalHref(input: string, base: string | undefined): string | undefined {
+  if (!isConnected) {
+    reportOffsetsTo(offsets);
+    isConnected = true;
+  }
+  if (base !== undefined && base !== currentBase) {
+    setBaseUrl(base);
+    currentBase = base;
+  }
+  return parseUrl(input, base !== undefined);
+}
 
 export function invalidUrl(input: string, base?: string): CodedError {
   const error = codedError(TypeError, 'ERR_INVALID_URL', 'Invalid URL');
@@ -27,9 +41,9 @@ export class UrlRecord {
 
   /** An invalid URL changes nothing. */
   parse(input: string, base: string | undefined): boolean {
-    const href = parseUrl(input, base, offsets);
-    if (href === false) return false;
-    this.#adopt(href === true ? input : href);
+    const href = canonicalHref(input, base);
+    if (href === undefined) return false;
+    this.#adopt(href);
     return true;
   }
 
@@ -45,7 +59,7 @@ export class UrlRecord {
   }
 
   set(part: (typeof parts)[number], value: string): void {
-    const href = setUrlPart(this.href, parts.indexOf(part), value, offsets);
+    const href = setUrlPart(this.href, parts.indexOf(part), value);
     if (href !== undefined) this.#adopt(href);
   }
 

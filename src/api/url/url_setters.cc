@@ -59,6 +59,7 @@ class Editor {
 
   [[nodiscard]] Url join() const {
     Url url;
+    url.href.reserve(hostname_.size() + path_.size() + query_.size() + 64);
     const auto append = [&](std::string_view text) { return url.href.append(text).size(); };
     url.scheme = scheme_;
     url.scheme_end = append(protocol_);

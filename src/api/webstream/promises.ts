@@ -28,8 +28,9 @@ export function after<T, R>(
   onFulfilled: (value: Awaited<T>) => R,
   onRejected?: (error: unknown) => R,
 ): Promise<Awaited<R>> {
-  const promise = result === undefined ? settled : resolved(result);
-  return then.call(promise, onFulfilled, onRejected) as Promise<Awaited<R>>;
+  // Two calls, so that V8 can inline the one on a constant.
+  if (result === undefined) return then.call(settled, onFulfilled) as Promise<Awaited<R>>;
+  return then.call(resolved(result), onFulfilled, onRejected) as Promise<Awaited<R>>;
 }
 
 export function soon(task: () => void): void {

@@ -2,7 +2,7 @@
 // one object, and the classes that programs see are thin views of it, made only when a program asks for them.
 // The runtime's own code works on cores, with callbacks in place of promises.
 import { type ChunkSize, checkedSize, stateError } from './interface.ts';
-import { after, attempt, ignore, isObject, Outcome, rejected, resolved } from './promises.ts';
+import { after, attempt, ignore, isObject, Outcome, rejected, resolved, soon } from './promises.ts';
 import { Queue } from './queue.ts';
 
 /** Either method may return a promise, or throw. */
@@ -65,12 +65,16 @@ export abstract class ReadableCore {
   }
 
   #waitFor(result: unknown): void {
-    this.#onIdle ??= () => {
-      const again = this.#pullAgain;
-      this.#busy = this.#pullAgain = false;
-      if (again) this.pullIfNeeded();
-    };
-    after(result, this.#onIdle, isObject(result) ? (error) => this.error(error) : undefined);
+    // A closure here would make V8 allocate a context on every call.
+    this.#onIdle ??= this.#becomeIdle.bind(this);
+    if (isObject(result)) after(result, this.#onIdle, this.error.bind(this));
+    else soon(this.#onIdle);
+  }
+
+  #becomeIdle(): void {
+    const again = this.#pullAgain;
+    this.#busy = this.#pullAgain = false;
+    if (again) this.pullIfNeeded();
   }
 
   get isOpen(): boolean {

@@ -21,7 +21,8 @@ class Iteration implements ReadRequest {
   }
 
   next(): Promise<Step> {
-    return this.#read === undefined && this.#lastInLine === undefined ? this.#step() : this.#inTurn(() => this.#step());
+    const isFree = this.#read === undefined && this.#lastInLine === undefined;
+    return isFree ? this.#step() : this.#inTurn(this.#step.bind(this));
   }
 
   return(value: unknown): Promise<Step> {

@@ -29,7 +29,7 @@ abstract class Tee<Core extends ReadableCore> implements ReadRequest {
       return branch;
     };
     this.branches = [makeBranch(), makeBranch()];
-    after(source.ended.promise, ignore, (error) => void this.fail(error));
+    after(source.ended.promise, ignore, (error) => void this.#fail(error));
   }
 
   protected abstract readFor(branch: Branch<Core>): void;
@@ -56,7 +56,7 @@ abstract class Tee<Core extends ReadableCore> implements ReadRequest {
     if (!this.branches.every((branch) => branch.cancelled)) this.#cancelled.resolve();
   }
 
-  protected fail(error: unknown): void {
+  #fail(error: unknown): void {
     for (const { core } of this.branches) core.error(error);
     this.#ended();
   }
@@ -66,28 +66,28 @@ abstract class Tee<Core extends ReadableCore> implements ReadRequest {
     soon(() => {
       const [first, second] = this.branches;
       first.waiting = second.waiting = false;
-      this.#guarded(() => this.share(chunk, this.#reading as Branch<Core>));
+      try {
+        this.share(chunk, this.#reading as Branch<Core>);
+      } catch (error) {
+        this.#fail(error);
+      }
       this.#reading = undefined;
       if (first.waiting || second.waiting) this.#pull(first.waiting ? first : second);
     });
   }
 
   onClose(view?: ArrayBufferView): void {
-    this.#guarded(() => this.closeBranches(view, this.#reading as Branch<Core>));
+    try {
+      this.closeBranches(view, this.#reading as Branch<Core>);
+    } catch (error) {
+      this.#fail(error);
+    }
     this.#reading = undefined;
     this.#ended();
   }
 
   onError(): void {
     this.#reading = undefined;
-  }
-
-  #guarded(action: () => void): void {
-    try {
-      action();
-    } catch (error) {
-      this.fail(error);
-    }
   }
 }
 

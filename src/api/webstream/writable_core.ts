@@ -2,7 +2,7 @@
 import { lazy } from '../../engine/lazy.ts';
 import type { AbortController, AbortSignal } from '../events/abort.ts';
 import { type ChunkSize, checkedSize, stateError } from './interface.ts';
-import { after, attempt, Deferred, isObject, Outcome, rejected, resolved, type Waiter } from './promises.ts';
+import { after, attempt, Deferred, isObject, Outcome, rejected, resolved, soon, type Waiter } from './promises.ts';
 import { Queue } from './queue.ts';
 
 const aborts = lazy(() => import('../events/abort.ts'));
@@ -171,7 +171,8 @@ export class WritableCore {
   }
 
   awaitWrite(result: unknown): void {
-    after(isObject(result) ? result : undefined, this.#onWritten, this.#onWriteFailed);
+    if (isObject(result)) after(result, this.#onWritten, this.#onWriteFailed);
+    else soon(this.#onWritten);
   }
 
   readonly #onWritten = (): void => {

@@ -161,10 +161,9 @@ export class WritableStreamDefaultWriter<T = unknown> {
   }
 
   get ready(): Promise<undefined> {
-    return attempt(() => {
-      const core = WritableStreamDefaultWriter.#coreOf(this);
-      return (core ? (core.writerReady ??= readinessOf(core)) : this.#rejectPromises().ready).promise;
-    });
+    if (!isObject(this) || !(#core in this)) return rejected(invalidThis('WritableStreamDefaultWriter'));
+    const core = this.#core;
+    return (core ? (core.writerReady ??= readinessOf(core)) : this.#rejectPromises().ready).promise;
   }
 
   abort(reason: unknown = undefined): Promise<undefined> {
