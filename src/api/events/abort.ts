@@ -1,6 +1,6 @@
 // AbortController and AbortSignal. A signal made by `timeout` or `any` is held only weakly by what will abort it,
 // unless it has listeners, so deriving many from one long-lived signal leaks nothing.
-import { codedError, illegalConstructor, invalidArgType, invalidThis } from '../../engine/errors.ts';
+import { codedError, illegalConstructor, invalidThis } from '../../engine/errors.ts';
 import { inspectCustom } from '../../engine/symbols.ts';
 import { validateUint32 } from '../../engine/validate.ts';
 import { clearTimeout, setTimeout } from '../timers/timeouts.ts';
@@ -101,8 +101,8 @@ function signalsIn(signals: Iterable<AbortSignal>): AbortSignal[] {
     throw codedError(TypeError, 'ERR_INVALID_ARG_TYPE', 'signals cannot be converted to sequence.');
   }
   return Array.from(signals, (signal, index) => {
-    if (signalStateOf(signal) === undefined) throw invalidArgType(`signals[${index}]`, 'AbortSignal', signal);
-    return signal;
+    if (signalStateOf(signal) !== undefined) return signal;
+    throw codedError(TypeError, 'ERR_INVALID_ARG_TYPE', `signals[${index}] is not of type AbortSignal.`);
   });
 }
 

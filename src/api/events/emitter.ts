@@ -176,11 +176,6 @@ class Emitter {
     if (wantsRejections(options)) this[capturesRejections] = true;
   }
 
-  static listenerCount(emitter: Emitter, type: EventName): number {
-    if (typeof emitter.listenerCount === 'function') return emitter.listenerCount(type);
-    return Emitter.prototype.listenerCount.call(emitter, type);
-  }
-
   setMaxListeners(max: number): this {
     validateNumber(max, 'setMaxListeners', 0);
     this._maxListeners = max;
@@ -341,6 +336,7 @@ defineLazy(EventEmitter, {
   on: () => waiting().on,
   getEventListeners: () => eitherKind().getEventListeners,
   getMaxListeners: () => eitherKind().getMaxListeners,
+  listenerCount: () => eitherKind().listenerCount,
   setMaxListeners: () => eitherKind().setMaxListeners,
   EventEmitterAsyncResource: () => asyncResource().EventEmitterAsyncResource,
 });

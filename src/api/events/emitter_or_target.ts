@@ -24,6 +24,10 @@ export function getEventListeners(source: EventSource, type: EventName): unknown
   return list?.map((entry) => entry.listener) ?? [];
 }
 
+export function listenerCount(source: EventSource, type: EventName): number {
+  return offers(source, 'listenerCount') ? source.listenerCount(type) : getEventListeners(source, type).length;
+}
+
 export function getMaxListeners(source: EventSource): number {
   return offers(source, 'getMaxListeners') ? maxListenersOf(source) : stateOf(source, 'emitter').maxListeners;
 }

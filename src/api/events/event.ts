@@ -54,7 +54,7 @@ export class Event {
     const state = this.#state;
     state.type = `${type}`;
     if (options === undefined || options === null) return;
-    if (typeof options !== 'function' && !Array.isArray(options)) validateObject(options, 'options');
+    validateObject(options, 'options');
     state.bubbles = Boolean(options.bubbles);
     state.cancelable = Boolean(options.cancelable);
     state.composed = Boolean(options.composed);
@@ -157,6 +157,7 @@ export class Event {
 
 const phases = { NONE: 0, CAPTURING_PHASE: 1, AT_TARGET: 2, BUBBLING_PHASE: 3 };
 defineInterface(Event);
+Object.defineProperty(Event.prototype, 'isTrusted', { configurable: false });
 defineConstants([Event], phases);
 
 /** Marks an event that the runtime itself fires. */

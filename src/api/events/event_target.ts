@@ -35,13 +35,18 @@ interface Registration {
   stopWatchingSignal: (() => void) | null;
 }
 
+interface HandlerSlot {
+  value: unknown;
+  readonly listener: EventListener;
+}
+
 /** A target's private state. */
 export class TargetState {
   maxListeners = EventEmitter.defaultMaxListeners;
   hasWarned = false;
   byType: Map<string, Registration[]> | null = null;
   /** The values of `onabort` and its like. */
-  handlers: Map<string, { value: unknown }> | null = null;
+  handlers: Map<string, HandlerSlot> | null = null;
 }
 
 /** Undefined for anything but an EventTarget. */
@@ -66,6 +71,11 @@ function isListener(listener: unknown): listener is EventListener {
   if (listener === undefined || listener === null) return false;
   if (typeof listener === 'function' || typeof listener === 'object') return true;
   throw invalidArgType('listener', 'EventListener', listener);
+}
+
+function nameOf(type: unknown): string {
+  if (typeof type !== 'symbol') return `${type}`;
+  throw codedError(TypeError, 'ERR_INVALID_ARG_TYPE', 'Value is a Symbol and cannot be converted to a string.');
 }
 
 function find(list: Registration[] | undefined, listener: unknown, capture: boolean): Registration | undefined {
@@ -109,7 +119,7 @@ function dispatch(target: EventTarget, list: Registration[], event: Event, state
     state.isInPassiveListener = entry.passive;
     call(entry.listener, target, event);
   }
-  state.isDispatching = state.isInPassiveListener = state.isStopped = state.skipsRemainingListeners = false;
+  state.isDispatching = state.isInPassiveListener = false;
 }
 
 export class EventTarget {
@@ -133,7 +143,7 @@ export class EventTarget {
       emitWarning(Object.assign(warning, { name: 'AddEventListenerArgumentTypeWarning', target: this, type }));
       return;
     }
-    const name = `${type}`;
+    const name = nameOf(type);
     state.byType ??= new Map();
     const list = state.byType.get(name);
     if (signal?.aborted || find(list, listener, Boolean(capture))) return;
@@ -162,7 +172,7 @@ export class EventTarget {
     // biome-ignore lint/complexity/noArguments: as above
     if (arguments.length < 2) throw missingArgs('type', 'listener');
     if (!isListener(listener)) return;
-    const name = `${type}`;
+    const name = nameOf(type);
     const entry = find(state.byType?.get(name), listener, Boolean(typeof options === 'object' ? options?.capture : options));
     if (entry) remove(this, name, entry);
   }
@@ -183,7 +193,6 @@ export class EventTarget {
   }
 
   [inspectCustom](depth: number, options: InspectDepth): string {
-    own(this);
     return showFields(this, {}, depth, options);
   }
 }
@@ -219,16 +228,17 @@ export function defineEventHandler(prototype: EventTarget, type: string): void {
       const state = own(this);
       state.handlers ??= new Map();
       const present = state.handlers.get(type);
-      if (typeof value !== 'function') {
-        if (present) this.removeEventListener(type, present as EventListener);
+      if (Object(value) !== value) {
+        if (present) this.removeEventListener(type, present.listener);
         state.handlers.delete(type);
       } else if (present) {
         // A new value keeps the old one's place among the listeners.
         present.value = value;
       } else {
-        const slot = { value, handleEvent: (event: Event): unknown => slot.value.call(this, event) };
+        const listener = (event: Event): unknown => typeof slot.value === 'function' && slot.value.call(this, event);
+        const slot: HandlerSlot = { value, listener };
         state.handlers.set(type, slot);
-        this.addEventListener(type, slot);
+        this.addEventListener(type, listener);
       }
     },
   });

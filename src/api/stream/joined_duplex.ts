@@ -58,11 +58,15 @@ export class JoinedDuplex extends Duplex {
   }
 
   override _destroy(reason: Error | null, done: Done): void {
-    const isUnfinished = this.#watched > 0;
-    const error = reason ?? (isUnfinished ? new AbortError() : null);
-    if (!isUnfinished) done(error);
-    else this.#onPartsDone = (failure) => done(failure ?? error);
-    if (isUnfinished) for (const part of this.#parts) destroyStream(part, error);
+    if (this.#watched === 0) {
+      done(reason);
+      return;
+    }
+    this.#onPartsDone = (failure) => done(failure ?? reason);
+    // When both sides are complete, the parts are merely a few ticks behind.
+    if (!reason && this.readableEnded && this.writableFinished) return;
+    const error = reason ?? new AbortError();
+    for (const part of this.#parts) destroyStream(part, error);
   }
 
   #writeToNode(input: Writable): void {

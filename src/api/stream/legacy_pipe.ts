@@ -12,6 +12,10 @@ export function listenFirst(emitter: EventEmitter, type: string, listener: Liste
   else EventEmitter.prototype.prependListener.call(emitter, type, listener);
 }
 
+/** They may lack listenerCount as well. */
+export const hasErrorListener = (emitter: EventEmitter): boolean =>
+  (emitter.listenerCount ?? EventEmitter.prototype.listenerCount).call(emitter, 'error') > 0;
+
 export function pipeEvents(source: Source, sink: Sink, options: PipeOptions | undefined): void {
   const added: [EventEmitter, string, Listener][] = [];
   function listen(emitter: EventEmitter, type: string, listener: Listener): void {
@@ -42,7 +46,7 @@ export function pipeEvents(source: Source, sink: Sink, options: PipeOptions | un
   for (const emitter of [source, sink]) {
     listen(emitter, 'error', (error: unknown) => {
       detach();
-      if (EventEmitter.listenerCount(emitter, 'error') === 0) emitter.emit('error', error);
+      if (!hasErrorListener(emitter)) emitter.emit('error', error);
     });
   }
   listen(source, 'end', detach);

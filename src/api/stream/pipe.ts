@@ -1,8 +1,7 @@
 // readable.pipe and unpipe. A pipe is a set of ordinary listeners on its two ends, which programs count and remove.
 import { lazy } from '../../engine/lazy.ts';
 import { nextTick } from '../../engine/ticks.ts';
-import { EventEmitter } from '../events/emitter.ts';
-import { listenFirst } from './legacy_pipe.ts';
+import { hasErrorListener, listenFirst } from './legacy_pipe.ts';
 import { fail, type Lifecycle } from './lifecycle.ts';
 import type { Readable } from './readable.ts';
 import type { ReadableState } from './readable_state.ts';
@@ -94,7 +93,7 @@ export function pipe(source: Readable, sink: Sink, options: PipeOptions | undefi
   function onError(error: unknown): void {
     leave();
     sink.removeListener('error', onError);
-    if (EventEmitter.listenerCount(sink, 'error') > 0) return;
+    if (hasErrorListener(sink)) return;
     const sinkState = sink._writableState ?? sink._readableState;
     if (sinkState && !sinkState.errorEmitted) fail(sink as Lifecycle, error);
     else sink.emit('error', error);

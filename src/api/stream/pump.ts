@@ -1,5 +1,5 @@
 // Writes the values of an iterable to a Node or web stream, at the pace that the stream sets.
-import { combineErrors } from './errors.ts';
+import { combineErrors, writeAfterEnd } from './errors.ts';
 import { finished } from './finished.ts';
 import type { WebWritable } from './status.ts';
 import type { Writable } from './writable.ts';
@@ -25,7 +25,10 @@ export async function pumpToNode(values: Values, sink: Writable, ends: boolean, 
   });
   try {
     if (sink.writableNeedDrain) await progress();
-    for await (const chunk of values) if (!sink.write(chunk)) await progress();
+    for await (const chunk of values) {
+      if (isFinished || sink.writableEnded) throw failure ?? writeAfterEnd();
+      if (!sink.write(chunk)) await progress();
+    }
     if (ends) {
       sink.end();
       while (!isFinished) await progress();

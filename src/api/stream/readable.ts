@@ -143,8 +143,8 @@ class ReadableClass extends Stream {
     return iteration().iterate(this, undefined);
   }
 
-  [Symbol.asyncDispose](): Promise<unknown> {
-    return dispose(this, this.readableEnded);
+  async [Symbol.asyncDispose](): Promise<void> {
+    await dispose(this, this.readableEnded);
   }
 
   [captureRejectionSymbol](error: unknown): void {

@@ -156,8 +156,8 @@ class WritableClass extends Stream {
     return undefined as never;
   }
 
-  [Symbol.asyncDispose](): Promise<unknown> {
-    return dispose(this, this.writableFinished);
+  async [Symbol.asyncDispose](): Promise<void> {
+    await dispose(this, this.writableFinished);
   }
 
   [captureRejectionSymbol](error: unknown): void {

@@ -281,6 +281,7 @@ export class WritableState {
       this.corked = 1;
       this.#stream.uncork();
     }
+    const wasDestroyed = this.destroyed;
     if (error === null && !this.ending && !this.errored) {
       this.ending = true;
       this.#finishIfDone();
@@ -288,7 +289,7 @@ export class WritableState {
     }
     if (callback === undefined) return;
     if (this.finished) error ??= alreadyFinished('end');
-    else if (this.destroyed) error ??= this.errored ?? streamDestroyed('end');
+    else if (wasDestroyed) error ??= streamDestroyed('end');
     error ??= this.errored;
     if (error) {
       nextTick(callback, error);
