@@ -30,7 +30,6 @@ export const capturesRejections: unique symbol = Symbol('kCapture');
 export const hasFixedTable: unique symbol = Symbol('shapeMode');
 
 let defaultMaxListeners = 10;
-let captureByDefault = false;
 
 const emptyTable = (): ListenerTable => ({ __proto__: null }) as unknown as ListenerTable;
 const unwrap = (entry: Registered): Listener => entry.listener ?? entry;
@@ -148,12 +147,12 @@ class Emitter {
   constructor(_options?: EmitterOptions) {}
 
   static get captureRejections(): boolean {
-    return captureByDefault;
+    return Emitter.prototype[capturesRejections];
   }
 
   static set captureRejections(value: boolean) {
     validateBoolean(value, 'EventEmitter.captureRejections');
-    captureByDefault = value;
+    Emitter.prototype[capturesRejections] = value;
   }
 
   static get defaultMaxListeners(): number {
@@ -173,7 +172,7 @@ class Emitter {
       this._eventsCount = 0;
     }
     this._maxListeners ||= undefined;
-    if (wantsRejections(options)) this[capturesRejections] = true;
+    this[capturesRejections] = wantsRejections(options);
   }
 
   setMaxListeners(max: number): this {
@@ -305,7 +304,7 @@ function registeredFor(emitter: Emitter, type: EventName): Registered[] {
 }
 
 export function wantsRejections(options: EmitterOptions | undefined): boolean {
-  if (!options?.captureRejections) return captureByDefault;
+  if (!options?.captureRejections) return Emitter.prototype[capturesRejections];
   validateBoolean(options.captureRejections, 'options.captureRejections');
   return true;
 }
@@ -323,7 +322,7 @@ Object.assign(Emitter.prototype, {
   on: Emitter.prototype.addListener,
   off: Emitter.prototype.removeListener,
 });
-Object.defineProperty(Emitter.prototype, capturesRejections, { value: false, writable: true });
+Object.assign(Emitter.prototype, { [capturesRejections]: false });
 Object.defineProperty(Emitter.prototype, hasFixedTable, { value: false, writable: true });
 
 export type EventEmitter = Emitter;

@@ -179,7 +179,8 @@ class Pipeline {
     } else {
       throw invalidReturnValue('AsyncIterable or Promise', 'destination', output);
     }
-    this.#supervise(tail as never, { isRead: false, isWritten: true, isOwned: true });
+    tail.on('error', (error: Failure) => this.#note(error));
+    this.#teardowns.push((error) => error && destroyStream(tail, error));
     return tail;
   }
 

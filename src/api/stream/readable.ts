@@ -2,12 +2,12 @@
 import { methodNotImplemented } from '../../engine/errors.ts';
 import { defineLazy, lazy } from '../../engine/lazy.ts';
 import type { BufferEncoding } from '../buffer/encodings.ts';
-import { captureRejectionSymbol, EventEmitter, type EventName, hasFixedTable, type Listener } from '../events/emitter.ts';
+import { captureRejectionSymbol, EventEmitter, type EventName, type Listener } from '../events/emitter.ts';
 import { receiverOf, withMembersOf } from '../events/legacy_constructor.ts';
 import { begin, destroy, dispose, revive } from './lifecycle.ts';
 import type { Done, ReadableOptions, StreamOptions } from './options.ts';
 import { ReadableState, readFromState } from './readable_state.ts';
-import { type Destination, initEmitter, type PipeOptions, Stream } from './stream.ts';
+import { type Destination, emitterDefaults, initEmitter, type PipeOptions, Stream } from './stream.ts';
 
 export type { Done, ReadableOptions };
 
@@ -232,7 +232,7 @@ function construct(this: Readable, options?: ReadableOptions): Readable {
 
 const { prototype } = ReadableClass;
 Object.assign(prototype, { read: readFromState, addListener: prototype.on, off: prototype.removeListener });
-Object.defineProperty(prototype, hasFixedTable, { value: true });
+Object.defineProperties(prototype, emitterDefaults);
 
 const operatorNames = 'drop filter flatMap map take every forEach reduce toArray some find'.split(' ');
 

@@ -4,6 +4,7 @@ import {
   capturesRejections,
   type EmitterOptions,
   EventEmitter,
+  hasFixedTable,
   type ListenerTable,
   wantsRejections,
 } from '../events/emitter.ts';
@@ -50,6 +51,12 @@ class StreamListeners {
 }
 Object.setPrototypeOf(StreamListeners.prototype, null);
 Reflect.deleteProperty(StreamListeners.prototype, 'constructor');
+
+/** For a prototype: what its streams inherit, to save each of them a field. */
+export const emitterDefaults: PropertyDescriptorMap = {
+  [hasFixedTable]: { value: true },
+  [capturesRejections]: { value: false, writable: true },
+};
 
 export function initEmitter(stream: Stream, options: EmitterOptions | undefined): void {
   if (stream._events !== undefined) {

@@ -1,12 +1,12 @@
 // Writable: the public face of WritableState. The members that Duplex shares are a class of their own, mixed into both.
 import { methodNotImplemented } from '../../engine/errors.ts';
 import { lazy } from '../../engine/lazy.ts';
-import { captureRejectionSymbol, hasFixedTable } from '../events/emitter.ts';
+import { captureRejectionSymbol } from '../events/emitter.ts';
 import { receiverOf, withMembersOf } from '../events/legacy_constructor.ts';
 import { cannotPipe } from './errors.ts';
 import { begin, destroy, dispose, fail, type Lifecycle, revive } from './lifecycle.ts';
 import { checkedEncoding, type Done, type PendingWrite, type WritableOptions } from './options.ts';
-import { type Destination, initEmitter, Stream } from './stream.ts';
+import { type Destination, emitterDefaults, initEmitter, Stream } from './stream.ts';
 import { noCallback, WritableState } from './writable_state.ts';
 
 export type { Done, PendingWrite, WritableOptions };
@@ -61,7 +61,8 @@ export class WritingMembers {
 
   get writable(): boolean {
     const state = this._writableState;
-    return Boolean(state) && state.writable !== false && !state.ending && !state.destroyed && !state.errored;
+    if (!state || state.writable === false) return false;
+    return !state.ending && !state.ended && !state.destroyed && !state.errored;
   }
 
   set writable(value: boolean) {
@@ -199,7 +200,7 @@ function construct(this: Writable, options?: WritableOptions): Writable {
 }
 
 addWritingMembers(WritableClass.prototype);
-Object.defineProperty(WritableClass.prototype, hasFixedTable, { value: true });
+Object.defineProperties(WritableClass.prototype, emitterDefaults);
 
 export type Writable = WritableClass;
 export const Writable: typeof WritableClass = withMembersOf(WritableClass, construct, 'Writable');
