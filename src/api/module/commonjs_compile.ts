@@ -1,7 +1,6 @@
 // From a file's text to its exports: the handlers in require.extensions, and Module.prototype._compile.
 import { notBuilt } from '../../engine/errors.ts';
 import { lazy } from '../../engine/lazy.ts';
-import { emitWarning } from '../../engine/warnings.ts';
 import { dirname } from '../path/posix.ts';
 import { process } from '../process/process.ts';
 import { readThroughPatchedFs } from './builtin_modules.ts';
@@ -47,7 +46,9 @@ function compileFunction(source: string, filename: string): CommonJsWrapper {
 export function warnOfModuleSyntax(error: unknown, filename: string): void {
   if (!isAboutModuleSyntax(error)) return;
   const advice = 'Make sure to set "type": "module" in the nearest package.json file or use the .mjs extension.';
-  emitWarning(`Failed to load the ES module: ${filename}. ${advice}`);
+  // At once: the error usually ends the process before the tick that emitWarning would wait for.
+  const warning = new Error(`Failed to load the ES module: ${filename}. ${advice}`);
+  process.emit('warning', Object.assign(warning, { name: 'Warning' }));
 }
 
 export function compileInto(this: CommonJsModule, content: string, filename: string, format?: string): unknown {

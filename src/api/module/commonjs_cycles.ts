@@ -1,8 +1,7 @@
 // Warns when a module in a require() cycle reads an export that the other has not assigned yet.
-import { lazy } from '../../engine/lazy.ts';
-import { emitWarning } from '../../engine/warnings.ts';
 
-const types = lazy(() => import('../util/types.ts'));
+import { emitWarning } from '../../engine/warnings.ts';
+import { isProxy } from '../util/types.ts';
 
 function warnOfMissing(key: string | symbol): undefined {
   // Transpiled code asks every module whether it is an ES module.
@@ -19,7 +18,7 @@ const watcher: object = new Proxy(
 );
 
 function hasPrototype(exports: unknown, prototype: object): exports is { __esModule?: unknown } {
-  if (typeof exports !== 'object' || exports === null || types().isProxy(exports)) return false;
+  if (typeof exports !== 'object' || exports === null || isProxy(exports)) return false;
   return Object.getPrototypeOf(exports) === prototype;
 }
 

@@ -5,7 +5,7 @@ import { basename, dirname, relative } from '../path/posix.ts';
 import { isRelative } from './commonjs_resolve.ts';
 import { type EsModule, walkGraph } from './esm_graph.ts';
 import { detectedModules } from './esm_source.ts';
-import { formatOfScope } from './formats.ts';
+import { formatOfScope, formatOfSyntax } from './formats.ts';
 import { urlOfPath } from './locations.ts';
 import { defineField, Module, type Parent, requireStackOf } from './module.ts';
 import { hasTopLevelAwait } from './module_compiler_binding.js';
@@ -135,15 +135,17 @@ export function requiredAsyncModule(root: EsModule, parent: Parent): Error {
   return codedError(Error, 'ERR_REQUIRE_ASYNC_MODULE', lines.join('\n'));
 }
 
-export function requireOfEsModuleIsOff(filename: string, parent: Parent): Error {
+export function requireOfEsModuleIsOff(filename: string, source: string, parent: Parent): Error {
   const refusal = `require() of ES Module ${filename}${parent?.filename ? ` from ${parent.filename}` : ''} not supported.`;
   const dynamicImport = 'dynamic import() which is available in all CommonJS modules';
   const name = basename(filename);
-  const advice = filename.endsWith('.js')
-    ? `${name} is treated as an ES module file as it is a .js file whose nearest parent package.json contains "type": ` +
-      `"module" which declares all .js files in that package scope as ES modules.\nInstead either rename ${name} to end ` +
-      `in .cjs, change the requiring code to use ${dynamicImport}, or change "type": "module" to "type": "commonjs" in ` +
-      `${scopeJsonPath(filename)} to treat all .js files as CommonJS (using .mjs for all ES modules instead).\n`
-    : `Instead change the require of ${filename} to a ${dynamicImport}.`;
+  const wanted = parent?.filename && filename.endsWith('.js') ? `${name} in ${parent.filename}` : filename;
+  const advice =
+    filename.endsWith('.js') && formatOfSyntax(source, filename) === 'commonjs'
+      ? `${name} is treated as an ES module file as it is a .js file whose nearest parent package.json contains "type": ` +
+        `"module" which declares all .js files in that package scope as ES modules.\nInstead either rename ${name} to end ` +
+        `in .cjs, change the requiring code to use ${dynamicImport}, or change "type": "module" to "type": "commonjs" in ` +
+        `${scopeJsonPath(filename)} to treat all .js files as CommonJS (using .mjs for all ES modules instead).\n`
+      : `Instead change the require of ${wanted} to a ${dynamicImport}.`;
   return codedError(Error, 'ERR_REQUIRE_ESM', `${refusal}\n${advice}`);
 }

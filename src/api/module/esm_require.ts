@@ -97,7 +97,7 @@ export function loadAsEsModule(module: CommonJsModule, source: string, filename:
     esEntry().runEntrySource(source, place);
     return;
   }
-  if (!settings().requiresEsModules) throw messages().requireOfEsModuleIsOff(filename, parentOf(module));
+  if (!settings().requiresEsModules) throw messages().requireOfEsModuleIsOff(filename, source, parentOf(module));
   // Out of the cache while it runs, so that requiring it again is seen as a cycle rather than given an empty object.
   const wasCached = Module._cache[filename] === module;
   if (wasCached) delete Module._cache[filename];

@@ -1,5 +1,5 @@
 // From a resolved URL to a format and a source: files, data: URLs and builtins.
-import { codedError } from '../../engine/errors.ts';
+import { codedError, notBuilt } from '../../engine/errors.ts';
 import { lazy } from '../../engine/lazy.ts';
 import { hasFlag } from '../../engine/options.ts';
 import { emitWarning } from '../../engine/warnings.ts';
@@ -102,7 +102,8 @@ export function formatOfSource(place: Place, source: string): string {
 }
 
 function loadFile(place: Place, path: string, format: string | null | undefined): Loaded {
-  if (format === undefined || format === 'addon') {
+  if (format === 'addon') throw notBuilt(`native add-ons such as ${path}`);
+  if (format === undefined) {
     throw codedError(TypeError, 'ERR_UNKNOWN_FILE_EXTENSION', `Unknown file extension "${extname(path)}" for ${path}`);
   }
   if (format === 'wasm') return { format, source: bytes().readBytes(path) };

@@ -1,12 +1,10 @@
 // module.registerHooks: chains of resolve and load hooks, newest first, that end in a loader's default step.
 import { codedError, describeType, invalidArgValue } from '../../engine/errors.ts';
-import { lazy } from '../../engine/lazy.ts';
 import { validateFunction } from '../../engine/validate.ts';
+import { isAnyArrayBuffer } from '../util/types.ts';
 import type { Source } from './esm_source.ts';
 import { interceptors } from './interceptors.ts';
 import type { ImportAttributes } from './module_compiler_binding.js';
-
-const types = lazy(() => import('../util/types.ts'));
 
 export interface ResolveContext {
   parentURL: string | undefined;
@@ -116,7 +114,7 @@ function checkResolved({ url, format, importAttributes }: Resolved): void {
 
 function checkLoaded({ format, source }: LoadResult, url: string): void {
   checkFormat(format, 'load');
-  if (typeof source === 'string' || ArrayBuffer.isView(source) || types().isAnyArrayBuffer(source)) return;
+  if (typeof source === 'string' || ArrayBuffer.isView(source) || isAnyArrayBuffer(source)) return;
   if (url.startsWith('node:') || format === 'builtin' || format === 'addon') return;
   throw badResult('a string, an ArrayBuffer, or a TypedArray', 'source', 'load', source);
 }

@@ -55,7 +55,7 @@ export function evaluateString(text: string, name: string, print: boolean): void
   const script = compileUnlessModule(source, name, inputType(), () => compileGlobalScript(source, name));
   if (script === undefined) {
     if (print) throw codedError(Error, 'ERR_EVAL_ESM_CANNOT_PRINT', '--print cannot be used with ESM input');
-    esEntry().runEntrySource(source, urlOfPath(workingDirectory()) + '[eval1]');
+    esEntry().runEntrySource(source, `${urlOfPath(workingDirectory())}[eval1]`);
     return;
   }
   const run = () => {

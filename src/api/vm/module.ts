@@ -1,6 +1,5 @@
 // vm.Module and its two kinds: ES modules that the program links itself.
 import { codedError, invalidArgType, invalidArgValue, invalidThis } from '../../engine/errors.ts';
-import { lazy } from '../../engine/lazy.ts';
 import { inspectCustom } from '../../engine/symbols.ts';
 import { validateFunction, validateObject, validateString } from '../../engine/validate.ts';
 import { warnExperimental } from '../../engine/warnings.ts';
@@ -22,12 +21,11 @@ import {
   setExport,
 } from '../module/module_compiler_binding.js';
 import { ERRORED, EVALUATING, INSTANTIATED, UNINSTANTIATED } from '../module/module_status.ts';
+import { isModuleNamespaceObject } from '../util/types.ts';
 import { type CodeOptions, compilationFrom, createCachedData, limitsFrom, type RunOptions } from './code_options.ts';
 import { globalOf } from './contexts.ts';
 import { setImporter } from './dynamic_import.ts';
 import { compileModule, runModule } from './vm_binding.js';
-
-const types = lazy(() => import('../util/types.ts'));
 
 interface Request {
   specifier: string;
@@ -340,7 +338,7 @@ export class SyntheticModule extends Module {
 
 /** What import() gives for the value that an importModuleDynamically callback returned. */
 export function namespaceOfImported(imported: unknown, isSource: boolean): unknown {
-  if (types().isModuleNamespaceObject(imported) && !isSource) return imported;
+  if (isModuleNamespaceObject(imported) && !isSource) return imported;
   const state = states.get(imported as object);
   if (state === undefined) throw notAModule();
   if ((imported as Module).status === 'errored') throw (imported as Module).error;
