@@ -2,6 +2,7 @@
 #include <sys/sysmacros.h>
 
 #include "api/fs/conversions.h"
+#include "api/fs/file_lane.h"
 #include "api/fs/page_cache.h"
 
 namespace rondo {
@@ -56,50 +57,63 @@ namespace {
 
 v8::Local<v8::ArrayBuffer> status_slots(StatusSlots& slots, v8::Isolate* isolate) { return slots.buffer(isolate); }
 
+// Null when the operation has to go to the pool in any case.
+PageCache* usable_cache(Realm& realm) { return realm.state<FileLane>().may_skip() ? &realm.state<Cache>() : nullptr; }
+
+template <class T>
+Result<void> answer_from_cache(Realm& realm, Callback callback, Result<T> result, size_t bytes_read = 0) {
+  realm.state<FileLane>().note_skipped(bytes_read);
+  complete_later(realm.loop(), std::move(callback), std::move(result));
+  return {};
+}
+
+template <class Work>
+Result<void> answer_from_pool(Realm& realm, Callback callback, Work work) {
+  realm.state<FileLane>().note_queued();
+  return run_on_pool(realm, Lane::kFile, std::move(callback), std::move(work));
+}
+
 template <auto Cached, auto Blocking>
 struct Eager;
 
 template <auto Cached, class T, class... Args, Result<T> (*Blocking)(Args...)>
 struct Eager<Cached, Blocking> {
   static Result<void> queue(Realm& realm, Callback callback, std::remove_cvref_t<Args>... args) {
-    PageCache& cache = realm.state<Cache>();
-    if (auto result = (cache.*Cached)(args...)) {
-      complete_later(realm.loop(), std::move(callback), std::move(*result));
-      return {};
+    if (PageCache* cache = usable_cache(realm)) {
+      if (auto result = (cache->*Cached)(args...))
+        return answer_from_cache(realm, std::move(callback), std::move(*result));
     }
-    return run_on_pool(realm, Lane::kFile, std::move(callback),
-                       [... args = std::move(args)] { return Blocking(args...); });
+    return answer_from_pool(realm, std::move(callback), [... args = std::move(args)] { return Blocking(args...); });
   }
 };
 
 Result<void> queue_read(Realm& realm, Callback callback, int fd, HeldMutableBytes buffer, size_t offset, size_t length,
                         Position position) {
   buffer.view = clamp_range(buffer.view, offset, length);
-  const auto [count, finished] = realm.state<Cache>().read(fd, buffer.view, position);
-  if (finished) {
-    complete_later(realm.loop(), std::move(callback), Result<size_t>(count));
-    return {};
-  }
+  PageCache* cache = usable_cache(realm);
+  const auto [count, finished] = cache != nullptr ? cache->read(fd, buffer.view, position) : PageCache::Progress{};
+  if (finished) return answer_from_cache<size_t>(realm, std::move(callback), count, count);
   auto read_rest = [fd, buffer = std::move(buffer), position, count]() -> Result<size_t> {
     Result<size_t> rest = read_some(fd, buffer.view.subspan(count), position.after(count));
     if (count == 0) return rest;
     return count + rest.value_or(0);
   };
-  return run_on_pool(realm, Lane::kFile, std::move(callback), std::move(read_rest));
+  return answer_from_pool(realm, std::move(callback), std::move(read_rest));
 }
 
 Result<void> queue_read_file(Realm& realm, Callback callback, FileRef file, int flags, Form form, StopFlag stop) {
   Fd fifo;
-  if (const Path* path = std::get_if<Path>(&file); path != nullptr && flags == O_RDONLY) {
-    if (std::optional<Bytes> bytes = realm.state<Cache>().read_file(*path, fifo)) {
-      complete_later(realm.loop(), std::move(callback), Result<Contents>({std::move(*bytes), form}));
-      return {};
+  const Path* path = std::get_if<Path>(&file);
+  if (PageCache* cache = usable_cache(realm); cache != nullptr && path != nullptr && flags == O_RDONLY) {
+    if (std::optional<Bytes> bytes = cache->read_file(*path, fifo)) {
+      const size_t size = bytes->size();
+      return answer_from_cache<Contents>(realm, std::move(callback), Contents{std::move(*bytes), form}, size);
     }
   }
   auto read = [file = std::move(file), flags, form, stop = std::move(stop), fifo = std::move(fifo)] {
     return fifo ? read_opened_fifo(fifo.get(), form, stop) : read_file(file, flags, form, stop);
   };
-  return run_on_pool(realm, Lane::kFile, std::move(callback), std::move(read));
+  return answer_from_pool(realm, std::move(callback), std::move(read));
 }
 
 // As expose_blocking, but with a `queue` of one's own.
@@ -120,14 +134,14 @@ constexpr std::array kBindings{
     expose_eager<&PageCache::check_access, check_access, "access", "path", "mode">,
     expose_queued<queue_read_file, read_file, "readFile", "path", "flags", "form", "stop">,
     expose_queued<queue_read, read_range, "read", "fd", "buffer", "offset", "length", "position">,
-    expose_blocking<Lane::kFile, read_scattered, "readv", "fd", "buffers", "position">,
-    expose_blocking<Lane::kFile, write_range, "write", "fd", "buffer", "offset", "length", "position">,
-    expose_blocking<Lane::kFile, write_gathered, "writev", "fd", "buffers", "position">,
-    expose_blocking<Lane::kFile, write_file, "writeFile", "path", "data", "flags", "mode", "stop">,
-    expose_blocking<Lane::kFile, flush_file, "fsync", "fd">,
-    expose_blocking<Lane::kFile, flush_data, "fdatasync", "fd">,
-    expose_blocking<Lane::kFile, truncate_open_file, "ftruncate", "fd", "len">,
-    expose_blocking<Lane::kFile, truncate_file, "truncate", "path", "len">,
+    on_file_lane<read_scattered, "readv", "fd", "buffers", "position">,
+    on_file_lane<write_range, "write", "fd", "buffer", "offset", "length", "position">,
+    on_file_lane<write_gathered, "writev", "fd", "buffers", "position">,
+    on_file_lane<write_file, "writeFile", "path", "data", "flags", "mode", "stop">,
+    on_file_lane<flush_file, "fsync", "fd">,
+    on_file_lane<flush_data, "fdatasync", "fd">,
+    on_file_lane<truncate_open_file, "ftruncate", "fd", "len">,
+    on_file_lane<truncate_file, "truncate", "path", "len">,
 };
 
 }  // namespace

@@ -1,7 +1,7 @@
 const assert = require('node:assert');
 const fs = require('node:fs');
 const { promisify } = require('node:util');
-const { test, scratchDir, seededRandom } = require('../../../tests/harness.cjs');
+const { test, runScript, scratchDir, seededRandom } = require('../../../tests/harness.cjs');
 
 const forms = [
   async (name, ...args) => fs[`${name}Sync`](...args),
@@ -56,6 +56,22 @@ test('a file that became a FIFO since its last read waits for a writer', async (
   await new Promise(setImmediate);
   fs.writeFileSync(file, 'piped');
   assert.strictEqual(await reading, 'piped');
+});
+
+test('with one thread, a stat does not overtake the unlink before it', () => {
+  const program = () => {
+    const fs = require('node:fs');
+    fs.unlink(__filename, () => {});
+    fs.stat(__filename, (error) => console.log(error?.code));
+  };
+  assert.strictEqual(runScript(program, { env: { ...process.env, UV_THREADPOOL_SIZE: '1' } }).stdout, 'ENOENT\n');
+});
+
+test('a handle gives a web stream of its bytes', async () => {
+  const handle = await fs.promises.open(__filename);
+  const chunks = await Array.fromAsync(handle.readableWebStream({ autoClose: true }));
+  assert.ok(Buffer.concat(chunks).equals(fs.readFileSync(__filename)));
+  assert.throws(() => handle.readableWebStream(), { code: 'ERR_INVALID_STATE' });
 });
 
 test('stats requested together do not mix', async () => {

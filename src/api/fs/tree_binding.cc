@@ -2,13 +2,13 @@
 #include "api/fs/conversions.h"
 #include "api/fs/copy_tree.h"
 #include "api/fs/directory.h"
+#include "api/fs/file_lane.h"
 #include "api/fs/names.h"
 
 namespace rondo {
 namespace {
 
-template <auto Fn, Name... Names>
-constexpr Binding on_file_lane = expose_blocking<Lane::kFile, Fn, Names...>;
+using fs::on_file_lane;
 
 // The flags whose values differ between processors.
 std::array<int, 3> open_flags() { return {O_DIRECTORY, O_NOFOLLOW, O_DIRECT}; }
