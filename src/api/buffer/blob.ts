@@ -1,7 +1,7 @@
 // Blob: a list of immutable parts, which slices and other Blobs share without copying.
 import { codedError, invalidArgType, invalidArgValue, invalidThis } from '../../engine/errors.ts';
 import { lazy } from '../../engine/lazy.ts';
-import { inspectCustom } from '../../engine/symbols.ts';
+import { cloneMethod, inspectCustom } from '../../engine/symbols.ts';
 import { isAnyArrayBuffer } from '../buffer/buffer_binding.js';
 import { TextDecoder } from '../encoding/text_decoder.ts';
 import { encodeUtf8 } from '../encoding/text_encoder.ts';
@@ -190,6 +190,10 @@ export class Blob {
 
   textStream() {
     return streamOf(readText(checked(this).#parts));
+  }
+
+  [cloneMethod](): Blob {
+    return assemble(this.#parts, this.#type);
   }
 
   [inspectCustom](depth: number, options: object): unknown {

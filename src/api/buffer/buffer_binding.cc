@@ -119,7 +119,7 @@ bool is_any_array_buffer(v8::Local<v8::Value> value) { return value->IsArrayBuff
 bool is_utf8(ByteView bytes) { return simdutf::validate_utf8(as_text(bytes).data(), bytes.size()); }
 bool is_ascii(ByteView bytes) { return simdutf::validate_ascii(as_text(bytes).data(), bytes.size()); }
 bool is_latin1(String text) { return text->IsOneByte() || text->ContainsOnlyOneByte(); }
-size_t utf16_length(ByteView utf8) { return simdutf::utf16_length_from_utf8(as_text(utf8).data(), utf8.size()); }
+size_t utf16_length(ByteView utf8, size_t end) { return simdutf::utf16_length_from_utf8(as_text(utf8).data(), std::min(end, utf8.size())); }
 
 // The HTML standard's forgiving-base64 decode. A number stands for a failure: 1 for a digit left over, else 0.
 Result<std::variant<String, int32_t>> decode_forgiving_base64(Realm& realm, std::string_view text) {
@@ -157,7 +157,7 @@ constexpr std::array kBindings{
     expose<is_utf8, "isUtf8", "input">,
     expose<is_ascii, "isAscii", "input">,
     expose<is_latin1, "isLatin1", "input">,
-    expose<utf16_length, "utf16Length", "input">,
+    expose<utf16_length, "utf16Length", "input", "end">,
     expose<decode_forgiving_base64, "decodeForgivingBase64", "input">,
 };
 

@@ -33,7 +33,7 @@ export function isUtf8(input: Source): boolean;
 export function isAscii(input: Source): boolean;
 export function isLatin1(input: string): boolean;
 /** Of valid UTF-8. */
-export function utf16Length(input: Source): number;
+export function utf16Length(input: Source, end: number): number;
 /** A number stands for a failure: 1 for a digit left over, 0 for a bad character. */
 export function decodeForgivingBase64(input: string): string | 0 | 1;
 export function extraKeys(buffer: object, withHidden: boolean): (string | symbol)[];

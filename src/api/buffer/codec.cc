@@ -45,7 +45,7 @@ class ExternalText final : public Resource {
   Bytes bytes_;
 };
 
-Text copy_to_heap(v8::Isolate* isolate, const char* text, size_t length) {
+inline Text copy_to_heap(v8::Isolate* isolate, const char* text, size_t length) {
   return made(v8::String::NewFromOneByte(isolate, reinterpret_cast<const uint8_t*>(text), v8::NewStringType::kNormal,
                                          static_cast<int>(length)));
 }
@@ -107,8 +107,8 @@ Text from_ascii(v8::Isolate* isolate, std::string_view in) {
 Text from_utf8(v8::Isolate* isolate, std::string_view in) {
   if (in.size() <= kShortText) {
     std::array<char, kShortText> narrow;
-    const std::optional<size_t> length = short_utf8_to_latin1(in, narrow.data());
-    if (length) return copy_to_heap(isolate, narrow.data(), *length);
+    const size_t length = short_utf8_to_latin1(in, narrow.data());
+    if (length > 0) return copy_to_heap(isolate, narrow.data(), length);
   } else {
     if (simdutf::validate_ascii(in.data(), in.size())) return from_latin1(isolate, in);
     if (in.size() / 3 > kMaxLength) return too_long();

@@ -16,12 +16,15 @@ export const FastBuffer = class FastBuffer extends Uint8Array {
   prototype: Buffer;
 };
 
-function getter(prototype: object, key: PropertyKey): (value: unknown) => unknown {
-  return Function.prototype.call.bind(Object.getOwnPropertyDescriptor(prototype, key)?.get);
+/** A built-in getter as a function, which no subclass or own property can mislead. */
+function typedArrayGetter(key: PropertyKey): unknown {
+  const getter = Object.getOwnPropertyDescriptor(Object.getPrototypeOf(Uint8Array.prototype), key)?.get;
+  return Function.prototype.call.bind(getter as () => unknown);
 }
 
 /** 'Uint8Array' and so on, whichever context the value comes from; undefined if it is no typed array. */
-export const typedArrayName = getter(Object.getPrototypeOf(Uint8Array.prototype), Symbol.toStringTag);
+export const typedArrayName = typedArrayGetter(Symbol.toStringTag) as (value: unknown) => string | undefined;
+export const lengthOf = typedArrayGetter('length') as (bytes: Uint8Array) => number;
 
 export function isByteArray(value: unknown): value is Uint8Array {
   return typedArrayName(value) === 'Uint8Array';

@@ -1,6 +1,6 @@
 // File: a Blob with a name and a date.
 import { invalidThis, missingArgs } from '../../engine/errors.ts';
-import { inspectCustom } from '../../engine/symbols.ts';
+import { cloneMethod, inspectCustom } from '../../engine/symbols.ts';
 import { defineInterface, showFields } from '../encoding/web_interface.ts';
 import { Blob, type BlobOptions } from './blob.ts';
 
@@ -27,6 +27,10 @@ export class File extends Blob {
 
   get lastModified(): number {
     return File.#checked(this).#lastModified;
+  }
+
+  override [cloneMethod](): File {
+    return new File([this], this.#name, { type: this.type, lastModified: this.#lastModified });
   }
 
   override [inspectCustom](depth: number, options: object): unknown {

@@ -11,9 +11,13 @@ function rangeError(name: string, value: unknown, min: number, max: number): Err
   return max < 0 ? outOfBounds() : outOfRange(name, `>= ${min} and <= ${max}`, value);
 }
 
+function offsetError(bytes: Bytes, offset: unknown, size: number): Error {
+  return rangeError('offset', offset, 0, bytes.length - size);
+}
+
 function checkOffset(bytes: Bytes, offset: number, size: number): void {
   if (typeof offset !== 'number' || bytes[offset] === undefined || bytes[offset + size - 1] === undefined) {
-    throw rangeError('offset', offset, 0, bytes.length - size);
+    throw offsetError(bytes, offset, size);
   }
 }
 
@@ -35,28 +39,29 @@ function inRange(value: number, min: number, max: number, size: number): number 
   return number;
 }
 
-/** After checkOffset. */
-const at = (bytes: Bytes, index: number) => bytes[index] as number;
-
+// The loads check as they read: the optimiser inlines only so much code into a caller.
 function load8(bytes: Bytes, offset: number): number {
-  checkOffset(bytes, offset, 1);
-  return at(bytes, offset);
+  const value = typeof offset === 'number' ? bytes[offset] : undefined;
+  if (value === undefined) throw offsetError(bytes, offset, 1);
+  return value;
 }
 
 // In what follows, `little` is a constant wherever the function is inlined.
 function load16(bytes: Bytes, offset: number, little: boolean): number {
-  checkOffset(bytes, offset, 2);
-  const first = at(bytes, offset);
-  const last = at(bytes, offset + 1);
+  if (typeof offset !== 'number') throw offsetError(bytes, offset, 2);
+  const first = bytes[offset];
+  const last = bytes[offset + 1];
+  if (first === undefined || last === undefined) throw offsetError(bytes, offset, 2);
   return little ? first | (last << 8) : (first << 8) | last;
 }
 
 function load32(bytes: Bytes, offset: number, little: boolean): number {
-  checkOffset(bytes, offset, 4);
-  const a = at(bytes, offset);
-  const b = at(bytes, offset + 1);
-  const c = at(bytes, offset + 2);
-  const d = at(bytes, offset + 3);
+  if (typeof offset !== 'number') throw offsetError(bytes, offset, 4);
+  const a = bytes[offset];
+  const b = bytes[offset + 1] as number;
+  const c = bytes[offset + 2] as number;
+  const d = bytes[offset + 3];
+  if (a === undefined || d === undefined) throw offsetError(bytes, offset, 4);
   return little ? a | (b << 8) | (c << 16) | (d << 24) : (a << 24) | (b << 16) | (c << 8) | d;
 }
 
@@ -77,6 +82,10 @@ function store16(bytes: Bytes, value: number, offset: number, little: boolean): 
 
 function store32(bytes: Bytes, value: number, offset: number, little: boolean): number {
   checkOffset(bytes, offset, 4);
+  return put32(bytes, value, offset, little);
+}
+
+function put32(bytes: Bytes, value: number, offset: number, little: boolean): number {
   bytes[offset] = little ? value : value >> 24;
   bytes[offset + 1] = value >> (little ? 8 : 16);
   bytes[offset + 2] = value >> (little ? 16 : 8);
@@ -100,8 +109,8 @@ function load64<T>(bytes: Bytes, offset: number, little: boolean, view: ArrayLik
 
 function storeHalves(bytes: Bytes, offset: number, little: boolean): number {
   checkOffset(bytes, offset, 8);
-  store32(bytes, halves[little ? 0 : 1] as number, offset, little);
-  return store32(bytes, halves[little ? 1 : 0] as number, offset + 4, little);
+  put32(bytes, halves[little ? 0 : 1] as number, offset, little);
+  return put32(bytes, halves[little ? 1 : 0] as number, offset + 4, little);
 }
 
 function loadFloat(bytes: Bytes, offset: number, little: boolean): number {
@@ -128,13 +137,13 @@ function storeBig(bytes: Bytes, value: bigint, offset: number, little: boolean, 
   return storeHalves(bytes, offset, little);
 }
 
-const signBits = [0, 2 ** 7, 2 ** 15, 2 ** 23, 2 ** 31, 2 ** 39, 2 ** 47];
+const signBits = Float64Array.of(0, 2 ** 7, 2 ** 15, 2 ** 23, 2 ** 31, 2 ** 39, 2 ** 47);
 
 function loadSized(bytes: Bytes, offset: number, size: number, little: boolean, signed: boolean): number {
   checkSize(offset, size);
   checkOffset(bytes, offset, size);
   let value = 0;
-  for (let i = 0; i < size; i++) value = value * 256 + at(bytes, little ? offset + size - 1 - i : offset + i);
+  for (let i = 0; i < size; i++) value = value * 256 + (bytes[little ? offset + size - 1 - i : offset + i] as number);
   const sign = signBits[size] as number;
   return signed && value >= sign ? value - 2 * sign : value;
 }
@@ -142,10 +151,13 @@ function loadSized(bytes: Bytes, offset: number, size: number, little: boolean, 
 function storeSized(bytes: Bytes, value: number, offset: number, size: number, little: boolean, signed: boolean) {
   checkSize(0, size);
   const sign = signBits[size] as number;
-  let rest = Math.trunc(inRange(value, signed ? -sign : 0, signed ? sign - 1 : 2 * sign - 1, size));
+  const whole = Math.trunc(inRange(value, signed ? -sign : 0, signed ? sign - 1 : 2 * sign - 1, size));
   checkOffset(bytes, offset, size);
-  for (let i = 0; i < size; i++, rest = Math.floor(rest / 256))
-    bytes[little ? offset + i : offset + size - 1 - i] = rest;
+  const high = Math.floor(whole / 2 ** 32);
+  for (let i = 0; i < size; i++) {
+    // A shift counts modulo 32.
+    bytes[little ? offset + i : offset + size - 1 - i] = (i < 4 ? whole : high) >> (8 * i);
+  }
   return offset + size;
 }
 

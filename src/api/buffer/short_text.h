@@ -7,7 +7,6 @@
 #include <bit>
 #include <cstdint>
 #include <cstring>
-#include <optional>
 #include <string_view>
 
 namespace rondo {
@@ -55,13 +54,13 @@ inline size_t short_latin1_to_utf8(std::string_view in, char* out) {
   }
 }
 
-// `out` has room for the input. Gives nothing unless that is well-formed and all Latin-1.
-inline std::optional<size_t> short_utf8_to_latin1(std::string_view in, char* out) {
+// `out` has room for the input. Gives zero unless that is well-formed and all Latin-1.
+inline size_t short_utf8_to_latin1(std::string_view in, char* out) {
   for (size_t length = 0;;) {
     const size_t run = copy_ascii(in, &out[length]);
     length += run;
     if (run == in.size()) return length;
-    if (run + 1 == in.size() || (in[run] & 0xfe) != 0xc2 || (in[run + 1] & 0xc0) != 0x80) return std::nullopt;
+    if (run + 1 == in.size() || (in[run] & 0xfe) != 0xc2 || (in[run + 1] & 0xc0) != 0x80) return 0;
     out[length++] = static_cast<char>((in[run] << 6) | (in[run + 1] & 0x3f));
     in.remove_prefix(run + 2);
   }

@@ -12,6 +12,7 @@ import {
   FastBuffer,
   isByteArray,
   kMaxLength,
+  lengthOf,
   outOfBounds,
   typedArrayName,
   validateByteArray,
@@ -122,11 +123,6 @@ function itemOf(list: readonly unknown[], index: number): Uint8Array {
   return item;
 }
 
-// Captured because a subclass may override `length`, and a false one would leave uninitialised bytes.
-const lengthOf: (bytes: Uint8Array) => number = Function.prototype.call.bind(
-  Object.getOwnPropertyDescriptor(Object.getPrototypeOf(Uint8Array.prototype), 'length')?.get,
-);
-
 export function concat(list: readonly Uint8Array[], totalLength?: number): Buffer {
   validateArray(list, 'list');
   if (list.length === 0) return new FastBuffer();
@@ -183,7 +179,7 @@ export function stringLength(input: ArrayBufferView | ArrayBufferLike, encoding 
   const size = input.byteLength;
   switch (requireEncodingId(encoding)) {
     case UTF8:
-      return isUtf8(input) ? utf16Length(input) : lengthOfIllFormed(bytesOf(input));
+      return isUtf8(input) ? utf16Length(input, size) : lengthOfIllFormed(bytesOf(input));
     case UTF16LE:
       return Math.floor(size / 2);
     case BASE64:

@@ -18,8 +18,17 @@ function toText(this: Uint8Array, encoding?: string, start?: number, end?: numbe
   return decode(this, encoding === undefined ? UTF8 : requireEncodingId(encoding), from, to);
 }
 
+// Up to here, a loop over ASCII beats the call into C++.
+const MOST_COPIED_BY_HAND = 16;
+
 function writeText(bytes: Uint8Array, text: unknown, encoding: number, start: number, end: number): number {
   if (typeof text !== 'string') throw codedError(TypeError, 'ERR_INVALID_ARG_TYPE', 'argument must be a string');
+  const length = text.length;
+  if (length <= MOST_COPIED_BY_HAND && length <= end - start && encoding === UTF8) {
+    let done = 0;
+    for (; done < length && text.charCodeAt(done) < 0x80; done++) bytes[start + done] = text.charCodeAt(done);
+    if (done === length) return length;
+  }
   return encodeInto(bytes, text, encoding, start, end);
 }
 

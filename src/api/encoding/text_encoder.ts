@@ -43,7 +43,7 @@ export class TextEncoder {
     const room = dest.length;
     const written = encodeInto(dest, src, UTF8, 0, room);
     // With room for any character left over, the text ran out first.
-    return { read: room - written >= 4 ? src.length : utf16Length(dest.subarray(0, written)), written };
+    return { read: room - written >= 4 ? src.length : utf16Length(dest, written), written };
   }
 
   [inspectCustom](depth: number): unknown {

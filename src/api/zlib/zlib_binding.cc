@@ -10,10 +10,10 @@ namespace {
 
 using zlib::Settings;
 
-constexpr size_t kMostInlineInput = 1024;
-
-// A little input can hold a great deal of Brotli or Zstandard, but at most a megabyte of deflate.
-bool is_quick(zlib::Mode mode, size_t input_size) { return is_deflate_family(mode) && input_size <= kMostInlineInput; }
+// About 10 microseconds of work. A little Brotli or Zstandard can hold any amount, but deflate only 1032 times its size.
+bool is_quick(zlib::Mode mode, size_t input_size) {
+  return is_deflate_family(mode) && input_size <= (is_deflater(mode) ? 1024 : 2048);
+}
 
 template <class Work>
 Result<void> run_async(Realm& realm, bool quick, Callback callback, Work work) {
@@ -92,7 +92,7 @@ class CoderHandle final : public Native {
     return shared_->coder.get();
   }
 
-  zlib::Mode mode_{};
+  zlib::Mode mode_ = zlib::Mode::kGzip;
   std::optional<std::pair<int32_t, int32_t>> new_params_;
   std::shared_ptr<Shared> shared_;
 };
