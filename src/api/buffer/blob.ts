@@ -2,10 +2,10 @@
 import { codedError, invalidArgType, invalidArgValue, invalidThis } from '../../engine/errors.ts';
 import { lazy } from '../../engine/lazy.ts';
 import { cloneMethod, inspectCustom } from '../../engine/symbols.ts';
-import { isAnyArrayBuffer } from '../buffer/buffer_binding.js';
 import { TextDecoder } from '../encoding/text_decoder.ts';
 import { encodeUtf8 } from '../encoding/text_encoder.ts';
 import { defineInterface, showFields } from '../encoding/web_interface.ts';
+import { isAnyArrayBuffer } from '../util/types.ts';
 import { bytesOf } from './fast_buffer.ts';
 
 const streams = lazy(() => import('../webstream/readable_stream.ts'));
@@ -197,7 +197,7 @@ export class Blob {
   }
 
   [inspectCustom](depth: number, options: object): unknown {
-    return depth < 0 ? this : showFields('Blob', { size: this.size, type: this.type }, options);
+    return showFields('Blob', { size: this.size, type: this.type }, depth, options);
   }
 }
 defineInterface(Blob);

@@ -115,11 +115,12 @@ void swap_words(MutableByteView bytes) {
   }
 }
 
-bool is_any_array_buffer(v8::Local<v8::Value> value) { return value->IsArrayBuffer() || value->IsSharedArrayBuffer(); }
 bool is_utf8(ByteView bytes) { return simdutf::validate_utf8(as_text(bytes).data(), bytes.size()); }
 bool is_ascii(ByteView bytes) { return simdutf::validate_ascii(as_text(bytes).data(), bytes.size()); }
 bool is_latin1(String text) { return text->IsOneByte() || text->ContainsOnlyOneByte(); }
-size_t utf16_length(ByteView utf8, size_t end) { return simdutf::utf16_length_from_utf8(as_text(utf8).data(), std::min(end, utf8.size())); }
+size_t utf16_length(ByteView utf8, size_t end) {
+  return simdutf::utf16_length_from_utf8(as_text(utf8).data(), std::min(end, utf8.size()));
+}
 
 // The HTML standard's forgiving-base64 decode. A number stands for a failure: 1 for a digit left over, else 0.
 Result<std::variant<String, int32_t>> decode_forgiving_base64(Realm& realm, std::string_view text) {
@@ -153,7 +154,6 @@ constexpr std::array kBindings{
     expose<swap_words<uint16_t>, "swap16", "buffer">,
     expose<swap_words<uint32_t>, "swap32", "buffer">,
     expose<swap_words<uint64_t>, "swap64", "buffer">,
-    expose<is_any_array_buffer, "isAnyArrayBuffer", "value">,
     expose<is_utf8, "isUtf8", "input">,
     expose<is_ascii, "isAscii", "input">,
     expose<is_latin1, "isLatin1", "input">,

@@ -37,4 +37,3 @@ export function utf16Length(input: Source, end: number): number;
 /** A number stands for a failure: 1 for a digit left over, 0 for a bad character. */
 export function decodeForgivingBase64(input: string): string | 0 | 1;
 export function extraKeys(buffer: object, withHidden: boolean): (string | symbol)[];
-export function isAnyArrayBuffer(value: unknown): value is ArrayBufferLike;

@@ -34,9 +34,8 @@ export class File extends Blob {
   }
 
   override [inspectCustom](depth: number, options: object): unknown {
-    if (depth < 0) return this;
     const { size, type, name, lastModified } = this;
-    return showFields('File', { size, type, name, lastModified }, options);
+    return showFields('File', { size, type, name, lastModified }, depth, options);
   }
 }
 defineInterface(File);

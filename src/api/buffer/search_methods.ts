@@ -54,14 +54,16 @@ function search(bytes: Uint8Array, value: Needle, offset: Position, end: Positio
   return find(bytes, needle, start, stop, wide, way);
 }
 
-export const searchMethods = {
-  indexOf(this: Uint8Array, value: Needle, offset?: Position, end?: Position, encoding?: string): number {
-    return search(this, value, offset, end, encoding, FORWARD);
-  },
-  lastIndexOf(this: Uint8Array, value: Needle, offset?: Position, end?: Position, encoding?: string): number {
-    return search(this, value, offset, end, encoding, BACKWARD);
-  },
-  includes(this: Uint8Array, value: Needle, offset?: Position, end?: Position, encoding?: string): boolean {
-    return search(this, value, offset, end, encoding, FORWARD) !== -1;
-  },
-};
+function indexOf(this: Uint8Array, value: Needle, offset?: Position, end?: Position, encoding?: string): number {
+  return search(this, value, offset, end, encoding, FORWARD);
+}
+
+function lastIndexOf(this: Uint8Array, value: Needle, offset?: Position, end?: Position, encoding?: string): number {
+  return search(this, value, offset, end, encoding, BACKWARD);
+}
+
+function includes(this: Uint8Array, value: Needle, offset?: Position, end?: Position, encoding?: string): boolean {
+  return search(this, value, offset, end, encoding, FORWARD) !== -1;
+}
+
+export const searchMethods = { indexOf, lastIndexOf, includes };

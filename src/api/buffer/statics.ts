@@ -1,7 +1,7 @@
 // Buffer.from, Buffer.alloc and the other functions on the constructor. Programs call them detached.
 import { invalidArgType, invalidArgValue } from '../../engine/errors.ts';
 import { validateArray, validateInteger, validateNumber } from '../../engine/validate.ts';
-import { isAnyArrayBuffer } from '../buffer/buffer_binding.js';
+import { isAnyArrayBuffer } from '../util/types.ts';
 import { allocateAligned, allocateCopy, allocatePooled, allocateText, allocateUnpooled } from './allocation.ts';
 import { compareBytes, decode, encodedSize, isUtf8, utf16Length } from './buffer_binding.js';
 import type { Buffer } from './buffer_type.ts';

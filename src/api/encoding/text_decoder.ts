@@ -2,8 +2,8 @@
 import { codedError, invalidArgType, invalidThis } from '../../engine/errors.ts';
 import { lazy } from '../../engine/lazy.ts';
 import { inspectCustom } from '../../engine/symbols.ts';
-import { isAnyArrayBuffer } from '../buffer/buffer_binding.js';
 import { bytesOf } from '../buffer/fast_buffer.ts';
+import { isAnyArrayBuffer } from '../util/types.ts';
 import { type Decode, utf8Decoder } from './utf8_decoder.ts';
 import { defineInterface, showFields } from './web_interface.ts';
 
@@ -74,7 +74,7 @@ export class TextDecoder {
 
   [inspectCustom](depth: number, options: object): unknown {
     const { encoding, fatal, ignoreBOM } = TextDecoder.#checked(this);
-    return depth < 0 ? this : showFields('TextDecoder', { encoding, fatal, ignoreBOM }, options);
+    return showFields('TextDecoder', { encoding, fatal, ignoreBOM }, depth, options);
   }
 }
 defineInterface(TextDecoder);

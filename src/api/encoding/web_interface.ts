@@ -12,6 +12,6 @@ export function defineInterface({ name, prototype }: { name: string; prototype: 
 }
 
 /** For an inspect hook: shows attributes, which are getters, as if they were data. */
-export function showFields(name: string, fields: object, options: object): string {
-  return `${name} ${util().inspect(fields, options)}`;
+export function showFields(name: string, fields: object, depth: number, options: object): string {
+  return depth < 0 ? `[${name}]` : `${name} ${util().inspect(fields, options)}`;
 }

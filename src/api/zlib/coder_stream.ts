@@ -32,6 +32,7 @@ export class ZlibBase extends Transform {
   _handle: Handle | null;
   // Undocumented, and read or set by packages.
   _writeState: Uint32Array;
+  _outBuffer: Buffer;
   _outOffset = 0;
   _chunkSize: number;
   _defaultFlushFlag: number;
@@ -39,7 +40,7 @@ export class ZlibBase extends Transform {
   _maxOutputLength: number;
 
   readonly #plan: Plan;
-  #slab: Buffer = empty;
+  #slab: Buffer;
   #slabUsed = 0;
   #stepping = false;
   /** Goes on with a write that is waiting for the reader. */
@@ -51,6 +52,7 @@ export class ZlibBase extends Transform {
     this.#plan = plan;
     this._handle = new Handle(plan);
     this._writeState = this._handle.writeState;
+    this._outBuffer = this.#slab = allocateUnpooled(plan.chunkSize);
     this._chunkSize = plan.chunkSize;
     this._defaultFlushFlag = plan.flush;
     this._finishFlushFlag = plan.finishFlush;
@@ -59,10 +61,6 @@ export class ZlibBase extends Transform {
 
   get _closed(): boolean {
     return !this._handle;
-  }
-
-  get _outBuffer(): Buffer {
-    return allocateUnpooled(this._chunkSize);
   }
 
   reset(): void {

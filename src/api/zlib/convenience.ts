@@ -3,7 +3,7 @@ import { invalidArgType } from '../../engine/errors.ts';
 import { lazy } from '../../engine/lazy.ts';
 import { validateFunction } from '../../engine/validate.ts';
 import { Buffer, FastBuffer } from '../buffer/buffer.ts';
-import { isAnyArrayBuffer } from '../buffer/buffer_binding.js';
+import { isAnyArrayBuffer } from '../util/types.ts';
 import { coderError } from './errors.ts';
 import { type Plan, planFor } from './options.ts';
 import { codeWhole, queueWhole, type Whole } from './zlib_binding.js';

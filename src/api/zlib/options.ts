@@ -2,7 +2,7 @@
 import { codedError, invalidArgType, outOfRange } from '../../engine/errors.ts';
 import { validateBoolean, validateInteger } from '../../engine/validate.ts';
 import buffer from '../buffer/buffer.public.ts';
-import { isAnyArrayBuffer } from '../buffer/buffer_binding.js';
+import { isAnyArrayBuffer } from '../util/types.ts';
 import { constants as c } from './constants.ts';
 import type { Settings } from './zlib_binding.js';
 

@@ -1,5 +1,7 @@
 // Gzip, BrotliCompress and the other stream classes: each is a mode of ZlibBase.
 import { nextTick } from '../../engine/ticks.ts';
+import { warnDeprecated } from '../../engine/warnings.ts';
+import { withMembersOf } from '../events/legacy_constructor.ts';
 import { legacyClass } from '../stream/legacy_class.ts';
 import { releaseHandle, ZlibBase } from './coder_stream.ts';
 import { constants as c } from './constants.ts';
@@ -35,6 +37,17 @@ class Zlib extends ZlibBase {
 
 export type StreamClass = new (options?: unknown) => ZlibBase;
 
+function warningWithoutNew(Class: StreamClass): StreamClass {
+  function construct(this: unknown, options?: unknown): unknown {
+    if (new.target) return Reflect.construct(Class, [options], new.target === construct ? Class : new.target);
+    if (!(this instanceof Class)) {
+      warnDeprecated('DEP0184', `Instantiating ${Class.name} without the 'new' keyword has been deprecated.`);
+    }
+    return Reflect.apply(Class, this, [options]);
+  }
+  return withMembersOf(Class, construct, Class.name);
+}
+
 const classes = new Map<number, StreamClass>();
 
 for (const { name, mode } of formats) {
@@ -44,7 +57,7 @@ for (const { name, mode } of formats) {
       super(options, planFor(mode, options));
     }
   };
-  classes.set(mode, legacyClass(Class, name));
+  classes.set(mode, warningWithoutNew(legacyClass(Class, name)));
 }
 
 export function streamClass(mode: number): StreamClass {

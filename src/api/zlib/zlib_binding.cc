@@ -10,7 +10,8 @@ namespace {
 
 using zlib::Settings;
 
-// About 10 microseconds of work. A little Brotli or Zstandard can hold any amount, but deflate only 1032 times its size.
+// About 10 microseconds of work. A little Brotli or Zstandard can hold any amount, but deflate only 1032 times its
+// size.
 bool is_quick(zlib::Mode mode, size_t input_size) {
   return is_deflate_family(mode) && input_size <= (is_deflater(mode) ? 1024 : 2048);
 }
