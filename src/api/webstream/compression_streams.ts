@@ -2,6 +2,7 @@
 import { codedError, invalidArgType } from '../../engine/errors.ts';
 import { inspectCustom } from '../../engine/symbols.ts';
 import { defineInterface } from '../encoding/web_interface.ts';
+import { finished } from '../stream/finished.ts';
 import type { Writable } from '../stream/writable.ts';
 import { isSharedArrayBuffer } from '../util/types.ts';
 import zlib from '../zlib/zlib.public.ts';
@@ -25,6 +26,13 @@ function open(className: 'CompressionStream' | 'DecompressionStream', format: un
   const coder = zlib[coders[name as keyof typeof coders][className]]({ rejectGarbageAfterEnd: true });
   let dataError: Error | undefined;
   const bridging: Bridging = {
+    // Input that was cut short fails only after 'finish'. Output that nobody reads must not hold up the close.
+    afterFinish: () =>
+      new Promise<void>((resolve, reject) => {
+        finished(coder, { writable: false }, (error) => (error ? reject(bridging.mapError?.(error)) : resolve()));
+        if (coder.isPaused()) resolve();
+        else coder.once('pause', resolve);
+      }),
     checkChunk(chunk) {
       if (!isSharedArrayBuffer(ArrayBuffer.isView(chunk) ? chunk.buffer : chunk)) return;
       throw invalidArgType('chunk', ['ArrayBuffer', 'Buffer', 'TypedArray', 'DataView'], chunk);

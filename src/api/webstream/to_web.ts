@@ -9,7 +9,7 @@ import type { Writable } from '../stream/writable.ts';
 import { isAnyArrayBuffer } from '../util/types.ts';
 import { ByteCore } from './byte_core.ts';
 import { toCallback, toDictionary, toHighWaterMark } from './interface.ts';
-import { Deferred } from './promises.ts';
+import { after, Deferred } from './promises.ts';
 import { ValueCore } from './readable_core.ts';
 import { ReadableStream } from './readable_stream.ts';
 import { WritableCore } from './writable_core.ts';
@@ -23,6 +23,8 @@ export interface Bridging {
   /** Runs on each chunk that is written, and may throw. */
   checkChunk?(chunk: unknown): void;
   mapError?(error: NodeError): unknown;
+  /** What closing waits for once the stream has finished. */
+  afterFinish?(): Promise<unknown>;
 }
 
 function webError(error: NodeError, { mapError }: Bridging): unknown {
@@ -97,7 +99,7 @@ export function bridgeWritable(stream: Writable, bridging: Bridging): WritableSt
       close() {
         const ended = wait();
         if (!isWritableEnded(stream)) stream.end();
-        return ended;
+        return bridging.afterFinish ? after(ended, bridging.afterFinish) : ended;
       },
       abort: (reason) => destroyStream(stream, reason),
     },
