@@ -98,7 +98,8 @@ export function normalize(path: string): string {
   if (absolute) return `${device}\\${tail}`;
   // Folding must not turn a relative path into one that Windows reads as a drive or a device.
   const namesDevice = device === '' && (drivePattern.test(tail) || /:(?:[\\/]|$)/.test(path));
-  return `${namesDevice || reserved !== '' ? '.\\' : ''}${device}${tail}`;
+  const isReserved = reserved !== '' || reservedName.test(path.slice(0, -1));
+  return `${namesDevice || isReserved ? '.\\' : ''}${device}${tail}`;
 }
 
 export function isAbsolute(path: string): boolean {

@@ -14,7 +14,9 @@ test('decode undoes encode', () => {
   const random = seededRandom(3);
   const characters = [...'a-Zéß日本😀'];
   for (let round = 0; round < 500; round++) {
-    const text = Array.from({ length: round % 12 }, () => characters[Math.floor(random() * characters.length)]).join('');
+    const text = Array.from({ length: round % 12 }, () => characters[Math.floor(random() * characters.length)]).join(
+      '',
+    );
     assert.strictEqual(punycode.decode(punycode.encode(text)), text);
   }
 });

@@ -49,7 +49,8 @@ function resolveWithHostInPath(url: UrlFields, reference: UrlFields): void {
   const base = `${url.host ?? ''}${url.pathname ?? ''}`;
   if (target !== '' || reference.search !== null) takeQuery(url, reference);
   if (target === '') return;
-  if (reference.auth !== null) url.auth = reference.auth;
+  // The base's credentials must not pass to another host.
+  if (reference.auth || (reference.host && reference.host !== url.host)) url.auth = reference.auth;
   const rooted = target.startsWith('/') || (base.startsWith('/') && !reference.slashes);
   const path = removeDotSegments(mergePaths(reference.host ? '' : base, target), rooted, false);
   const [first = '', ...segments] = path.split('/');

@@ -59,6 +59,7 @@ test('the legacy API', () => {
   assert.deepStrictEqual(parsed.query.x, ['1', '2']);
   assert.strictEqual(url.format({ protocol: 'http', hostname: '::1', query: { a: 'b c' } }), 'http://[::1]?a=b%20c');
   assert.strictEqual(url.resolve('http://u@h/a/b?q', '../../c/.'), 'http://u@h/c/');
+  assert.strictEqual(url.resolve('db://u:secret@a/x', 'db://b/y'), 'db://b/y');
   assert.strictEqual(url.resolve('a/b', '../../c'), '../c');
   assert.throws(() => url.parse('http://a\uff20b/'), { code: 'ERR_INVALID_URL' });
 });

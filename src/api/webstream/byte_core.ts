@@ -1,7 +1,7 @@
 // The state of a readable byte stream: a queue of bytes, and the readers' buffers that wait to be filled.
 import { invalidArgValue } from '../../engine/errors.ts';
+import { Queue } from '../stream/queue.ts';
 import { badRange, stateError } from './interface.ts';
-import { Queue } from './queue.ts';
 import { ReadableCore, type ReadRequest, type Source } from './readable_core.ts';
 
 type ViewClass = new (buffer: ArrayBuffer, byteOffset: number, length: number) => ArrayBufferView;
@@ -40,7 +40,7 @@ export class ByteCore extends ReadableCore {
 
   /** The memory that the source may write to. It stays the same object until the source responds. */
   offer(): Uint8Array | null {
-    if (this.#offered !== null || this.#targets.length === 0) return this.#offered;
+    if (this.#offered !== null || this.#targets.size === 0) return this.#offered;
     const { buffer, offset, filled, capacity } = this.#targets.peek();
     return (this.#offered = new Uint8Array(buffer, offset + filled, capacity - filled));
   }
@@ -57,7 +57,7 @@ export class ByteCore extends ReadableCore {
   }
 
   override release(): void {
-    if (this.#targets.length > 0) {
+    if (this.#targets.size > 0) {
       const first = this.#targets.peek();
       first.orphaned = true;
       this.#targets.clear();
@@ -100,7 +100,7 @@ export class ByteCore extends ReadableCore {
       request.onError(error);
       return;
     }
-    const isFirst = this.#targets.length === 0;
+    const isFirst = this.#targets.size === 0;
     if (isFirst && this.state === 'closed') {
       request.onClose(filledView(target));
     } else if (isFirst && this.#fill(target)) {
@@ -122,7 +122,7 @@ export class ByteCore extends ReadableCore {
       this.closeRequested = true;
       return;
     }
-    if (this.#targets.length > 0 && this.#targets.peek().filled % this.#targets.peek().elementSize !== 0) {
+    if (this.#targets.size > 0 && this.#targets.peek().filled % this.#targets.peek().elementSize !== 0) {
       this.error(stateError('Partial read'));
       throw this.storedError;
     }
@@ -132,7 +132,7 @@ export class ByteCore extends ReadableCore {
   /** For the runtime's own sources, which never hold on to a reader's buffer. */
   closeAndRespond(): void {
     this.close();
-    if (this.state === 'closed' && this.#targets.length > 0) this.respond(0);
+    if (this.state === 'closed' && this.#targets.size > 0) this.respond(0);
   }
 
   enqueue(chunk: ArrayBufferView): void {
@@ -144,7 +144,7 @@ export class ByteCore extends ReadableCore {
   /** Enqueues without detaching. The chunk is not empty, and nothing else refers to its buffer. */
   adopt(chunk: Uint8Array): void {
     if (!this.isOpen) return;
-    if (this.#targets.length > 0) {
+    if (this.#targets.size > 0) {
       const first = this.#targets.peek();
       if (first.buffer.detached) throw stateError('Destination ArrayBuffer is detached');
       this.#offered = null;
@@ -152,8 +152,8 @@ export class ByteCore extends ReadableCore {
       if (first.orphaned) this.#requeueOrphan();
     }
     if (this.lock === 'default') this.#serveWaitingReads();
-    if (this.lock === 'default' && this.requests.length > 0) {
-      if (this.#targets.length > 0) this.#targets.shift();
+    if (this.lock === 'default' && this.requests.size > 0) {
+      if (this.#targets.size > 0) this.#targets.shift();
       this.requests.shift().onChunk(chunk);
     } else {
       this.#store(chunk);
@@ -188,7 +188,7 @@ export class ByteCore extends ReadableCore {
     const done: Target[] = [];
     if (this.state === 'closed') {
       if (target.orphaned) this.#targets.shift();
-      while (done.length < this.requests.length) done.push(this.#targets.shift());
+      while (done.length < this.requests.size) done.push(this.#targets.shift());
     } else if (target.orphaned) {
       this.#requeueOrphan();
       this.#fillWaitingTargets(done);
@@ -216,8 +216,8 @@ export class ByteCore extends ReadableCore {
   }
 
   #serveWaitingReads(): void {
-    while (this.requests.length > 0 && this.queuedSize > 0) {
-      if (this.#targets.length > 0) this.#targets.shift();
+    while (this.requests.size > 0 && this.queuedSize > 0) {
+      if (this.#targets.size > 0) this.#targets.shift();
       this.serve(this.requests.shift());
     }
   }
@@ -241,7 +241,7 @@ export class ByteCore extends ReadableCore {
   }
 
   #fillWaitingTargets(done: Target[]): Target[] {
-    while (this.#targets.length > 0 && this.queuedSize > 0 && this.#fill(this.#targets.peek())) {
+    while (this.#targets.size > 0 && this.queuedSize > 0 && this.#fill(this.#targets.peek())) {
       done.push(this.#targets.shift());
     }
     return done;

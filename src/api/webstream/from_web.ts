@@ -85,6 +85,8 @@ export function writingSide(web: WritableStream, stream: () => Writable): Side<W
 
 export function destroyHook(...sides: Side<unknown>[]): (error: Error | null, done: Done) => void {
   return (error, done) => {
-    callBack(Promise.all(sides.map((side) => side.stop(error))), (stopError) => done(error ?? stopError));
+    const stopping = sides.map((side) => side.stop(error));
+    if (stopping.some(Boolean)) callBack(Promise.all(stopping), (stopError) => done(error ?? stopError));
+    else done(error);
   };
 }

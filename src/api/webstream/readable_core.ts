@@ -1,9 +1,10 @@
 // The state of a readable stream. The Standard spreads it over a stream, a controller and a reader; here it is
 // one object, and the classes that programs see are thin views of it, made only when a program asks for them.
 // The runtime's own code works on cores, with callbacks in place of promises.
+
+import { Queue } from '../stream/queue.ts';
 import { type ChunkSize, checkedSize, stateError } from './interface.ts';
 import { after, attempt, ignore, isObject, Outcome, rejected, resolved, soon } from './promises.ts';
-import { Queue } from './queue.ts';
 
 /** Either method may return a promise, or throw. */
 export interface Source {
@@ -82,7 +83,7 @@ export abstract class ReadableCore {
   }
 
   get wantsChunks(): boolean {
-    return this.isOpen && (this.requests.length > 0 || this.highWaterMark > this.queuedSize);
+    return this.isOpen && (this.requests.size > 0 || this.highWaterMark > this.queuedSize);
   }
 
   get desiredSize(): number | null {
@@ -119,7 +120,7 @@ export abstract class ReadableCore {
     if (this.readerClosed?.pending) this.readerClosed.fail(stateError('Reader released'));
     this.readerClosed = undefined;
     this.lock = 'none';
-    if (this.requests.length > 0) this.#failRequests(stateError('Releasing reader'));
+    if (this.requests.size > 0) this.#failRequests(stateError('Releasing reader'));
   }
 
   read(request: ReadRequest): void {
@@ -145,11 +146,11 @@ export abstract class ReadableCore {
   }
 
   #endRequests(): void {
-    while (this.requests.length > 0) this.requests.shift().onClose();
+    while (this.requests.size > 0) this.requests.shift().onClose();
   }
 
   #failRequests(error: unknown): void {
-    for (let left = this.requests.length; left > 0; left--) this.requests.shift().onError(error);
+    for (let left = this.requests.size; left > 0; left--) this.requests.shift().onError(error);
   }
 
   error(error: unknown): void {
@@ -195,12 +196,12 @@ export class ValueCore extends ReadableCore {
     const chunk = this.chunks.shift();
     this.disturbed = true;
     this.queuedSize = Math.max(0, this.queuedSize - (this.#sizes?.shift() ?? 1));
-    this.drained(this.chunks.length === 0);
+    this.drained(this.chunks.size === 0);
     return chunk;
   }
 
   protected serve(request: ReadRequest): void {
-    if (this.chunks.length > 0) {
+    if (this.chunks.size > 0) {
       request.onChunk(this.take());
     } else {
       this.requests.push(request);
@@ -217,12 +218,12 @@ export class ValueCore extends ReadableCore {
   close(): void {
     if (!this.isOpen) return;
     this.closeRequested = true;
-    if (this.chunks.length === 0) this.finish();
+    if (this.chunks.size === 0) this.finish();
   }
 
   enqueue(chunk: unknown): void {
     if (!this.isOpen) return;
-    if (this.requests.length > 0) {
+    if (this.requests.size > 0) {
       this.requests.shift().onChunk(chunk);
     } else {
       const size = this.#sizeOf(chunk);

@@ -62,7 +62,7 @@ class Grip {
   }
 
   describe(requestsName: string): object {
-    return { stream: this.stream, [requestsName]: this.core?.requests.length ?? 0, close: this.closed };
+    return { stream: this.stream, [requestsName]: this.core?.requests.size ?? 0, close: this.closed };
   }
 }
 
@@ -82,7 +82,7 @@ export class ReadableStreamDefaultReader<T = unknown> {
     if (!isObject(this) || !(#grip in this)) return rejected(invalidThis('ReadableStreamDefaultReader'));
     const { core } = this.#grip;
     if (core === undefined) return rejected(notAttached());
-    if (core instanceof ValueCore && core.chunks.length > 0) return resolved({ value: core.take() as T, done: false });
+    if (core instanceof ValueCore && core.chunks.size > 0) return resolved({ value: core.take() as T, done: false });
     const request = new PromisedRead<T>();
     core.read(request);
     return request.promise;

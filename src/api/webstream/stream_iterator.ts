@@ -48,7 +48,7 @@ class Iteration implements ReadRequest {
   #step(): Promise<Step> {
     const core = this.#core;
     if (core === undefined) return resolved({ value: undefined, done: true });
-    if (core instanceof ValueCore && core.chunks.length > 0) return resolved({ value: core.take(), done: false });
+    if (core instanceof ValueCore && core.chunks.size > 0) return resolved({ value: core.take(), done: false });
     const read = new Deferred<Step>();
     this.#read = read;
     core.read(this);

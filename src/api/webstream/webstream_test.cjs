@@ -19,7 +19,10 @@ test('a source is pulled only up to its high water mark', async () => {
 
 test('leaving a loop cancels the source and unlocks it', async () => {
   let cancelled = false;
-  const stream = new ReadableStream({ pull: (controller) => controller.enqueue(1), cancel: () => void (cancelled = true) });
+  const stream = new ReadableStream({
+    pull: (controller) => controller.enqueue(1),
+    cancel: () => void (cancelled = true),
+  });
   for await (const _ of stream) break;
   assert.deepStrictEqual([cancelled, stream.locked], [true, false]);
 });

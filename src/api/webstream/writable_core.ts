@@ -1,9 +1,9 @@
 // The state of a writable stream, in one object as for readable ones (see readable_core.ts).
 import { lazy } from '../../engine/lazy.ts';
 import type { AbortController, AbortSignal } from '../events/abort.ts';
+import { Queue } from '../stream/queue.ts';
 import { type ChunkSize, checkedSize, stateError } from './interface.ts';
 import { after, attempt, Deferred, isObject, Outcome, rejected, resolved, soon, type Waiter } from './promises.ts';
-import { Queue } from './queue.ts';
 
 const aborts = lazy(() => import('../events/abort.ts'));
 
@@ -155,7 +155,7 @@ export class WritableCore {
     if (!this.#started || this.#writing !== undefined || this.isClosing) return;
     if (this.state === 'erroring') this.#finishErroring();
     else if (this.state !== 'writable') return;
-    else if (this.#writes.length > 0) this.#startWrite();
+    else if (this.#writes.size > 0) this.#startWrite();
     else if (this.closeRequested) this.#startClose();
   }
 
@@ -268,7 +268,7 @@ export class WritableCore {
   #finishErroring(): void {
     this.state = 'errored';
     const error = this.storedError;
-    while (this.#writes.length > 0) this.#writes.shift().waiter.reject(error);
+    while (this.#writes.size > 0) this.#writes.shift().waiter.reject(error);
     const abort = this.#pendingAbort;
     this.#pendingAbort = undefined;
     const sink = this.#dropSink();
