@@ -16,7 +16,9 @@ export interface Feed {
 
 /** The producer's end. */
 export class Mailbox<T> {
-  readonly values = new Queue<T>();
+  /** Those from `#next` on are waiting. An array rather than a Queue, so that a batch can be adopted whole. */
+  #values: T[] = [];
+  #next = 0;
   readonly #readers = new Queue<PromiseWithResolvers<IteratorResult<T>>>();
   readonly #feed: Feed;
   #failure: { error: unknown } | null = null;
@@ -27,13 +29,42 @@ export class Mailbox<T> {
     this.#feed = feed;
   }
 
+  get size(): number {
+    return this.#values.length - this.#next;
+  }
+
   put(value: T): void {
     if (this.#readers.size > 0) {
       this.#readers.shift().resolve({ value, done: false });
       return;
     }
-    this.values.push(value);
-    if (this.isPaused === true || this.values.size <= this.#feed.highWaterMark) return;
+    this.#dropDelivered();
+    this.#values.push(value);
+    this.#pauseIfFull();
+  }
+
+  /** Takes over the array. */
+  putAll(values: T[]): void {
+    if (this.size > 0) {
+      for (const value of values) this.put(value);
+      return;
+    }
+    this.#values = values;
+    this.#next = 0;
+    while (this.#readers.size > 0 && this.size > 0) {
+      this.#readers.shift().resolve({ value: values[this.#next++] as T, done: false });
+    }
+    this.#pauseIfFull();
+  }
+
+  #dropDelivered(): void {
+    if (this.#next === 0 || this.#next < this.size) return;
+    this.#values = this.#values.slice(this.#next);
+    this.#next = 0;
+  }
+
+  #pauseIfFull(): void {
+    if (this.isPaused || this.size <= this.#feed.highWaterMark) return;
     this.isPaused = true;
     this.#feed.pause();
   }
@@ -52,9 +83,12 @@ export class Mailbox<T> {
   }
 
   take(): Promise<IteratorResult<T>> {
-    if (this.values.size === 0) return this.#wait();
-    const value = this.values.shift();
-    if (this.isPaused === true && this.values.size < this.#feed.lowWaterMark) {
+    const values = this.#values;
+    const index = this.#next;
+    if (index === values.length) return this.#wait();
+    const value = values[index] as T;
+    this.#next = index + 1;
+    if (this.isPaused === true && values.length - index <= this.#feed.lowWaterMark) {
       this.isPaused = false;
       this.#feed.resume();
     }
@@ -62,6 +96,7 @@ export class Mailbox<T> {
   }
 
   #wait(): Promise<IteratorResult<T>> {
+    this.#dropDelivered();
     const failure = this.#failure;
     this.#failure = null;
     if (failure) return Promise.reject(failure.error);
@@ -89,7 +124,7 @@ export class Mailbox<T> {
         high,
         low,
         get size(): number {
-          return mailbox.values.size;
+          return mailbox.size;
         },
         get isPaused(): boolean {
           return mailbox.isPaused;

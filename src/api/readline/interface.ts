@@ -108,7 +108,7 @@ export abstract class BaseInterface extends EventEmitter {
   readonly #decoder = new StringDecoder('utf8');
   readonly #splitter = new LineSplitter();
   #lineEditor: LineEditor | undefined;
-  #lines: AsyncIterableIterator<string> | undefined;
+  #iteration: { iterator: AsyncIterableIterator<string>; mailbox: Mailbox<string>; onLine: Listener } | undefined;
 
   static {
     internalsOf = (rl) => ({
@@ -279,9 +279,10 @@ export abstract class BaseInterface extends EventEmitter {
   }
 
   [Symbol.asyncIterator](): AsyncIterableIterator<string> {
-    if (this.#lines) return this.#lines;
+    if (this.#iteration) return this.#iteration.iterator;
+    const onLine = (line: string): void => mailbox.put(line);
     const listeners: Record<string, Listener> = {
-      line: (line: string) => mailbox.put(line),
+      line: onLine,
       error: (error: unknown) => mailbox.fail(error),
       close: () => mailbox.close(),
     };
@@ -296,8 +297,8 @@ export abstract class BaseInterface extends EventEmitter {
     });
     for (const [type, listener] of Object.entries(listeners)) this.on(type, listener);
     if (this.closed) mailbox.close();
-    this.#lines = mailbox.iterator();
-    return this.#lines;
+    this.#iteration = { iterator: mailbox.iterator(), mailbox, onLine };
+    return this.#iteration.iterator;
   }
 
   [Symbol.dispose](): void {
@@ -322,7 +323,14 @@ export abstract class BaseInterface extends EventEmitter {
   _normalWrite(data: Buffer | string | undefined): void {
     if (data === undefined) return;
     const lines = this.#splitter.split(this.#decoder.write(data), this.crlfDelay);
-    for (let i = 0; i < lines.length; i++) this._onLine(lines[i] as string);
+    if (this.#isOnlyIterated()) this.#iteration?.mailbox.putAll(lines);
+    else for (let i = 0; i < lines.length; i++) this._onLine(lines[i] as string);
+  }
+
+  /** Whether nothing but the async iterator could see a 'line' event, so that it can have the lines in bulk. */
+  #isOnlyIterated(): boolean {
+    if (!this.#iteration || this._events.line !== this.#iteration.onLine || this._questionCallback) return false;
+    return this.emit === plainEmit && this._onLine === plainOnLine;
   }
 
   _onLine(line: string): void {
@@ -403,6 +411,8 @@ export abstract class BaseInterface extends EventEmitter {
     this.#editor.browse(1);
   }
 }
+
+const { emit: plainEmit, _onLine: plainOnLine } = BaseInterface.prototype;
 
 /** Input is paused while the completer works, so that the line cannot change under it. */
 export function complete(rl: BaseInterface, lists: boolean, run: Completer): void {

@@ -107,6 +107,11 @@ class Handoff {
 
   readonly write = (chunk: unknown, _encoding: string, done: Done): void => this.#next.resolve({ chunk, isEnd: false, done });
 
+  /** Completes every write, present and future, without a reader. */
+  async discardRest(): Promise<void> {
+    for await (const _ of this.chunks());
+  }
+
   readonly final = (done: Done): void => this.#next.resolve({ isEnd: true, done });
 
   readonly destroy = (error: Error | null, done: Done): void => {
@@ -125,7 +130,6 @@ function fromFunction(body: Body, name: string): Duplex {
   if (isIterable(output)) return readableFrom(Duplex, output, { objectMode: true, write, final, destroy });
   if (!isThenable(output)) throw invalidReturnValue('Iterable, AsyncIterable or AsyncFunction', name, output);
 
-  let hasInputEnded = false;
   const returned = output.then((value) => {
     if (value !== undefined && value !== null) throw invalidReturnValue('nully', 'body', value);
   });
@@ -135,14 +139,12 @@ function fromFunction(body: Body, name: string): Duplex {
     write,
     destroy,
     final(done) {
-      hasInputEnded = true;
       final(() => returned.then(() => nextTick(done), (error) => nextTick(done, error)));
     },
   });
   // A function that returns early will never take another chunk, so a writer would wait for ever.
-  returned.then(
-    () => hasInputEnded || destroyStream(duplex),
-    (error) => destroyStream(duplex, error),
-  );
+  returned
+    .then(() => (duplex.writableEnded ? handoff.discardRest() : destroyStream(duplex)))
+    .catch((error) => destroyStream(duplex, error));
   return duplex;
 }

@@ -63,9 +63,7 @@ export class JoinedDuplex extends Duplex {
       return;
     }
     this.#onPartsDone = (failure) => done(failure ?? reason);
-    // When both sides are complete, the parts are merely a few ticks behind.
-    if (!reason && this.readableEnded && this.writableFinished) return;
-    const error = reason ?? new AbortError();
+    const error = reason ?? (this.readableEnded && this.writableFinished ? null : new AbortError());
     for (const part of this.#parts) destroyStream(part, error);
   }
 

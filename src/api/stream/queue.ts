@@ -63,9 +63,9 @@ export class Queue<T> {
       this.#slots = [undefined, undefined, undefined, undefined];
       return;
     }
-    const slots: (T | undefined)[] = this.toArray();
-    while (slots.length < old.length * 2) slots.push(undefined);
+    // The ring is full, so two copies of it hold every item in order from the head.
+    const slots = old.concat(old);
+    slots.fill(undefined, 0, this.#head).fill(undefined, this.#head + old.length);
     this.#slots = slots;
-    this.#head = 0;
   }
 }
