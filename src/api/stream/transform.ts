@@ -6,14 +6,15 @@ import { receiverOf, withMembersOf } from '../events/legacy_constructor.ts';
 import { Duplex, initDuplex } from './duplex.ts';
 import type { Done, TransformDone, TransformOptions } from './options.ts';
 import type { ReadableState } from './readable_state.ts';
+import type { WriteShortcut } from './writable_state.ts';
 
 export type { Done, TransformDone, TransformOptions };
 
-const lastRelay = Symbol('lastRelay');
 const heldCallback = Symbol('heldCallback');
 
 /** Takes the result of _transform to the readable side, and then completes the write. */
-class Relay {
+class Relay implements WriteShortcut {
+  readonly replaces = plainWrite;
   readonly stream: Transform;
   readonly reader: ReadableState;
   readonly done: Done;
@@ -24,6 +25,11 @@ class Relay {
     this.stream = stream;
     this.reader = stream._readableState;
     this.done = done;
+  }
+
+  write(chunk: unknown, encoding: string): void {
+    this.lengthBefore = this.reader.length;
+    this.stream._transform(chunk, encoding, this.callback);
   }
 
   pass(error: Error | null | undefined, output: unknown): void {
@@ -42,7 +48,6 @@ class Relay {
 }
 
 class TransformClass extends Duplex {
-  declare [lastRelay]: Relay | null;
   declare [heldCallback]: Done | null;
 
   // biome-ignore lint/complexity/noUselessConstructor: gives the signature; `construct` below does the work
@@ -57,11 +62,10 @@ class TransformClass extends Duplex {
   }
 
   override _write(chunk: unknown, encoding: string, done: Done): void {
-    // A subclass may call this with callbacks of its own; otherwise one relay serves every write.
-    let relay = this[lastRelay];
-    if (relay === null || relay.done !== done) relay = this[lastRelay] = new Relay(this, done);
-    relay.lengthBefore = relay.reader.length;
-    this._transform(chunk, encoding, relay.callback);
+    const relay = new Relay(this, done);
+    // A subclass may call this with callbacks of its own; otherwise this relay can serve every later write.
+    if (done === this._writableState.onwrite) this._writableState.useShortcut(relay);
+    relay.write(chunk, encoding);
   }
 
   override _read(_size?: number): void {
@@ -87,6 +91,7 @@ class TransformClass extends Duplex {
   }
 }
 
+const plainWrite: unknown = TransformClass.prototype._write;
 const flushAndEnd = TransformClass.prototype._final;
 
 /** A stream with a _final of its own is still flushed, after it. */
@@ -106,7 +111,6 @@ function initTransform(stream: Transform, options: TransformOptions | undefined)
   // Output may be emitted from the first write, before anything has called _read.
   stream._readableState.sync = false;
   stream[heldCallback] = null;
-  stream[lastRelay] = null;
   if (typeof options?.transform === 'function') stream._transform = options.transform;
   if (typeof options?.flush === 'function') stream._flush = options.flush;
   stream.on('prefinish', onPrefinish);

@@ -33,6 +33,12 @@ interface Receipt {
   count: number;
 }
 
+/** Does the work of one particular _write method, without its set-up for each call. */
+export interface WriteShortcut {
+  readonly replaces: unknown;
+  write(chunk: unknown, encoding: string): void;
+}
+
 export function noCallback(): void {}
 
 export class WritableState {
@@ -71,6 +77,7 @@ export class WritableState {
   /** The callback that _write and _writev get. */
   readonly onwrite: Done = (error) => this.#completeWrite(error);
   #queue: Queue<PendingWrite> | null = null;
+  #shortcut: WriteShortcut | null = null;
   #receipt: Receipt | null = null;
   #endCallbacks: Done[] | null = null;
   readonly #stream: Owner;
@@ -129,12 +136,22 @@ export class WritableState {
       this.#enqueue({ chunk, encoding, callback });
     } else {
       this.#expectCompletion(size, callback);
-      this.#stream._write(chunk, encoding, this.onwrite);
-      this.sync = false;
+      this.#dispatch(chunk, encoding);
     }
     if (this.length < this.highWaterMark || this.length === 0) return this.errored === null && this.destroyed === false;
     this.needDrain = true;
     return false;
+  }
+
+  #dispatch(chunk: unknown, encoding: string): void {
+    const shortcut = this.#shortcut;
+    if (shortcut !== null && this.#stream._write === shortcut.replaces) shortcut.write(chunk, encoding);
+    else this.#stream._write(chunk, encoding, this.onwrite);
+    this.sync = false;
+  }
+
+  useShortcut(shortcut: WriteShortcut): void {
+    this.#shortcut = shortcut;
   }
 
   #enqueue(write: PendingWrite): void {
@@ -245,10 +262,8 @@ export class WritableState {
       do {
         const { chunk, encoding, callback } = queue.shift();
         this.#expectCompletion(this.#sizeOf(chunk), callback);
-        if (this.destroyed) this.onwrite(streamDestroyed('write'));
-        else stream._write(chunk, encoding, this.onwrite);
-        this.sync = false;
-      } while (queue.size > 0 && !this.writing);
+        this.#dispatch(chunk, encoding);
+      } while (queue.size > 0 && !this.writing && !this.destroyed);
     }
     this.bufferProcessing = false;
   }
