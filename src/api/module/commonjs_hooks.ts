@@ -89,5 +89,5 @@ export function sourceThroughHooks(
   const origin = origins.get(module) ?? { url: urlOfFilename(filename) };
   const { source, format } = origin.source === undefined ? load(origin.url, origin.format ?? declared) : origin;
   origins.set(module, { url: origin.url });
-  return { source: textOf(source ?? ''), format: format ?? undefined };
+  return { source: textOf(source ?? readModuleFile(filename)), format: format ?? undefined };
 }

@@ -18,7 +18,8 @@ const tracing = lazy(() => import('./tracing.ts'));
 const imported = new Map<string, EsModule>();
 
 function placeOfCode(name: unknown): Place {
-  if (typeof name !== 'string') return placeOfFile(workingDirectory());
+  // An eval that a promise calls has no script behind it, or else one of the library's.
+  if (typeof name !== 'string' || name.startsWith('node:')) return placeOfFile(workingDirectory());
   if (name[0] === '/') return placeOfFile(resolve(name));
   if (/^[a-z][a-z\d+.-]*:/i.test(name)) return knownModule(name) ?? placeAt(name);
   return placeOfFile(workingDirectory() + (name[0] === '[' ? name : ''));

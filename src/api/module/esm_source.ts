@@ -76,7 +76,7 @@ export function unknownFormat(format: string, url: string): Error {
 
 /** Not for dependencies, whose package.json the user cannot change. */
 export function warnOfTypelessPackage({ url, path }: Place): void {
-  const json = path === undefined || isInNodeModules(path) ? undefined : scopeJsonPath(path);
+  const json = path?.endsWith('.js') && !isInNodeModules(path) ? scopeJsonPath(path) : undefined;
   if (json === undefined || typelessPackages.has(json)) return;
   typelessPackages.add(json);
   emitWarning(

@@ -116,6 +116,8 @@ function checkLoaded({ format, source }: LoadResult, url: string): void {
   checkFormat(format, 'load');
   if (typeof source === 'string' || ArrayBuffer.isView(source) || isAnyArrayBuffer(source)) return;
   if (url.startsWith('node:') || format === 'builtin' || format === 'addon') return;
+  // An imported CommonJS module can be left to its own loader.
+  if (format === 'commonjs' && source === null) return;
   throw badResult('a string, an ArrayBuffer, or a TypedArray', 'source', 'load', source);
 }
 

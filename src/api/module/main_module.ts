@@ -13,6 +13,11 @@ function needsEsLoader(path: string): boolean {
   return !path.endsWith('.cjs') && formatOfScope(path) === 'module';
 }
 
+/** The file that a script's name on the command line stands for. */
+export function mainFileFor(name: string): string {
+  return Module._resolveFilename(resolve(name), null, true);
+}
+
 export function runMainFile(main: string = process.argv[1] as string): void {
   if (hasFlag('--entry-url')) {
     esEntry().runEntryUrl(main);

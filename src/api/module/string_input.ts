@@ -44,7 +44,7 @@ function compileUnlessModule<T>(
     return compile();
   } catch (error) {
     if (format === undefined && settings().detectsModules && failedAsEsModule(error, source)) return undefined;
-    warnOfModuleSyntax(error, name);
+    if (name.startsWith('/')) warnOfModuleSyntax(error, name);
     throw error;
   }
 }

@@ -132,6 +132,8 @@ function instantiateGraph(state: State): void {
   const reached = new Set([state]);
   for (const { identifier, requests, dependencies } of reached) {
     if (dependencies === undefined && requests.length > 0) {
+      if (identifier === state.identifier)
+        throw codedError(Error, 'ERR_VM_MODULE_LINK_FAILURE', 'module is not linked');
       const message = `request for '${requests[0]?.specifier}' can not be resolved on module '${identifier}' that is not linked`;
       throw codedError(Error, 'ERR_VM_MODULE_LINK_FAILURE', message);
     }
@@ -256,7 +258,7 @@ export class SourceTextModule extends Module {
     const dependencies = Array.from(modules, (module) => checkDependency(module, state));
     const mismatch = (message: string) => codedError(TypeError, 'ERR_MODULE_LINK_MISMATCH', message);
     if (dependencies.length !== state.requests.length) {
-      throw mismatch(`Modules array size mismatches the module requests: expected ${state.requests.length}`);
+      throw mismatch(`Expected ${state.requests.length} modules, got ${dependencies.length}`);
     }
     const byRequest = new Map<string, Module>();
     for (const [i, { specifier, attributes }] of state.requests.entries()) {

@@ -177,8 +177,15 @@ Result<JsValue> run_script(Realm& realm, modules::Script script, Global global, 
 Result<JsValue> run_module(Realm& realm, modules::EsModule module, Global global, std::optional<uint32_t> timeout_ms,
                            bool breaks_on_sigint) {
   v8::TryCatch caught(realm.isolate());
-  Result<JsValue> result = run_limited(realm, modules::context_of(realm, global), {timeout_ms, breaks_on_sigint},
-                                       [&] { return modules::evaluate(realm, module, global); });
+  const v8::Local<v8::Context> context = modules::context_of(realm, global);
+  Result<JsValue> result = run_limited(realm, context, {timeout_ms, breaks_on_sigint}, [&]() -> Result<JsValue> {
+    const JsValue evaluation = TRY(modules::evaluate(realm, module, global));
+    if (vm::own_microtasks(context) == nullptr) return evaluation;
+    // Awaiting that context's promise would wait on its queue, which runs only during a call such as this one.
+    const auto outer = TRY(checked(v8::Promise::Resolver::New(realm.context())));
+    TRY(checked(outer->Resolve(realm.context(), evaluation)));
+    return outer->GetPromise();
+  });
   if (result || result.error()->type != ErrorClass::kThrown) return result;
   return modules::rethrow(realm, caught, SiteShown::kIfUncaught);
 }
