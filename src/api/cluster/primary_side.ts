@@ -5,6 +5,7 @@ import { nextTick } from '../../engine/ticks.ts';
 import childProcess from '../child_process/child_process.public.ts';
 import { EventEmitter } from '../events/emitter.ts';
 import { isIP } from '../net/ip.ts';
+import { relative } from '../path/posix.ts';
 import { process } from '../process/process.ts';
 import { type Outlet, RotatingOutlet, SharedOutlet } from './outlets.ts';
 import { Link, type Note, type Query } from './protocol.ts';
@@ -39,8 +40,15 @@ function leaveOutlet(key: string, link: Link): void {
   if (outlets.get(key)?.leave(link)) outlets.delete(key);
 }
 
+/** A socket's path holds about 100 bytes, and the worker has made it absolute. */
+function withShortPath(query: Query): Query {
+  if (!query.path?.startsWith('/')) return query;
+  const path = `./${relative(process.cwd(), query.path)}`;
+  return path.length < query.path.length && query.path.length > 100 ? { ...query, path } : query;
+}
+
 function joinOutlet(link: Link, request: Note): void {
-  const query = request.query as Query;
+  const query = withShortPath(request.query as Query);
   const key = request.key as string;
   const rotates = policy === SCHED_RR && query.type === undefined;
   const outlet = outlets.get(key) ?? (rotates ? new RotatingOutlet(key, query) : new SharedOutlet(query));

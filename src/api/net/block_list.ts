@@ -1,7 +1,7 @@
 // net.BlockList. Every address is a 128-bit number, with IPv4 at its mapped place in IPv6, so a rule of
 // either family is one interval and matches both spellings of an address.
 import { invalidArgType, invalidArgValue } from '../../engine/errors.ts';
-import { inspectCustom } from '../../engine/symbols.ts';
+import { cloneMethod, inspectCustom } from '../../engine/symbols.ts';
 import { validateArray, validateInt32, validateString } from '../../engine/validate.ts';
 import { SocketAddress, showAs } from './socket_address.ts';
 import { parseIp } from './socket_binding.js';
@@ -173,6 +173,12 @@ export class BlockList {
 
   get size(): number {
     return this.#addresses.size + this.#subnets.length + this.#ranges.length;
+  }
+
+  [cloneMethod](): BlockList {
+    const copy = new BlockList();
+    copy.fromJSON(this.rules.reverse());
+    return copy;
   }
 
   [inspectCustom](depth: number, options: object): string {

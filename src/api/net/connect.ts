@@ -14,7 +14,7 @@ import {
   getDefaultAutoSelectFamily,
   getDefaultAutoSelectFamilyAttemptTimeout,
 } from './defaults.ts';
-import { ETIMEDOUT, Kind } from './descriptor.ts';
+import { EALREADY, EISCONN, ETIMEDOUT, Kind } from './descriptor.ts';
 import { blockedIp, checkedPort, invalidIp, isIP } from './ip.ts';
 import { attachHandle, kExtras, kNoDelay, prepareReuse, type Socket } from './socket.ts';
 import { openSocket } from './socket_binding.js';
@@ -146,16 +146,16 @@ class Dialler {
     const { family, hints, localAddress } = this.#options;
     const lookup = this.#options.lookup ?? dns().default.lookup;
     validateFunction(lookup, 'options.lookup');
-    const anyFamily = family !== 4 && family !== 6;
+    const anyFamily = ![4, 6, 'IPv4', 'IPv6'].includes(family ?? 0);
     const all = this.#autoSelect && anyFamily && !localAddress;
     const request = { family, hints: hints || (anyFamily ? ADDRCONFIG : 0), ...(all && { all }) };
     this.#socket._host = this.#host;
     const onFound: LookupCallback = (error, found, foundFamily) => {
       if (all && !this.#isWanted) return;
       const entries = all && Array.isArray(found) ? found : [{ address: found as string, family: foundFamily }];
-      // A look-up may answer at once, before the program has had its chance to listen for the error.
       const failure = this.#takeCandidates(error, entries);
       if (!this.#isWanted) return;
+      // A look-up may answer at once, before the program has had its chance to listen for the error.
       if (failure) nextTick(() => this.#socket.destroy(failure));
       else this.#tryNext();
     };
@@ -249,7 +249,14 @@ export function connect(socket: Socket, options: ConnectOptions, callback: (() =
     throw missingArgs(['options', 'port', 'path']);
   if (path) validateString(path, 'options.path');
 
+  // A signal that was aborted from the start has an error on its way, and no connection should follow it.
+  if (socket.errored?.name === 'AbortError' && !socket._readableState.errorEmitted) return;
   prepareReuse(socket);
+  if (socket._handle !== null && socket._handle.fd >= 0) {
+    const status = socket.connecting ? EALREADY : EISCONN;
+    socket.destroy(exceptionWithHostPort(status, 'connect', path || options.host, Number(options.port)));
+    return;
+  }
   const handle = (socket._handle ?? new ConnectionHandle(-1, path ? Kind.unix : Kind.tcp)) as Connectable;
   if (socket._handle === null) attachHandle(socket, handle);
   socket._unrefTimer();

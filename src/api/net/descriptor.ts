@@ -15,7 +15,10 @@ export const ENOTTY = -25;
 export const EPIPE = -32;
 export const ENOTSUP = -95;
 export const EADDRINUSE = -98;
+export const EISCONN = -106;
+export const ENOTCONN = -107;
 export const ETIMEDOUT = -110;
+export const EALREADY = -114;
 export const ECANCELED = -125;
 export const EOF = -4095;
 

@@ -51,9 +51,7 @@ export class IdleTimer {
 
   static #expire(timer: IdleTimer): void {
     timer.#timer = undefined;
-    const handle = timer.#idler._handle;
-    const moved = handle !== null && handle.bytesRead + handle.bytesWritten > 0;
-    const remaining = moved ? timer.#ms - handle.idleMs() : 0;
+    const remaining = timer.#ms - (timer.#idler._handle?.idleMs() ?? timer.#ms);
     if (remaining >= 1) timer.#wait(remaining);
     else timer.#idler._onTimeout();
   }

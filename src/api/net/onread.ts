@@ -32,15 +32,14 @@ export class Onread {
     return this.#unread !== undefined;
   }
 
-  /** The chunk is only lent. */
+  /** The chunk is only lent. The socket reads no more while some is unread. */
   deliver(chunk: Uint8Array): void {
-    let rest = this.#unread === undefined ? chunk : Uint8Array.from([...this.#unread, ...chunk]);
-    this.#unread = undefined;
+    let rest = chunk;
     while (rest.length > 0 && !this.#socket.destroyed) {
       const buffer = this.#buffer;
       if (this.paused || !buffer?.length) {
         this.paused = true;
-        this.#unread = rest === chunk || rest.buffer === chunk.buffer ? new Uint8Array(rest) : rest;
+        this.#unread = new Uint8Array(rest);
         return;
       }
       const length = Math.min(rest.length, buffer.length);

@@ -220,6 +220,7 @@ class SocketClass extends Duplex {
       return;
     }
     attachHandle(this, handle);
+    if (this.destroyed) handle.close(); // by a signal that had been aborted already
     if (options.readable === false) return;
     if (options.pauseOnCreate) this._readableState.flowing = false;
     else if (!options.manualStart) this.read(0);
@@ -255,7 +256,9 @@ class SocketClass extends Duplex {
     const handle = this._handle;
     if (handle === null || handle.reading || this.connecting) return;
     const onread = this[kExtras]?.onread;
-    if (onread === undefined || !(onread.paused || onread.hasUnread)) handle.readStart();
+    if (onread?.paused || onread?.hasUnread) return;
+    const status = handle.readStart();
+    if (status < 0) this[onEnd](status);
   }
 
   override read(size?: number): unknown {

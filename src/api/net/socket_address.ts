@@ -1,7 +1,7 @@
 // net.SocketAddress: an IP address and port that have been checked, in their shortest form.
 import { codedError, invalidArgValue } from '../../engine/errors.ts';
 import { lazy } from '../../engine/lazy.ts';
-import { inspectCustom } from '../../engine/symbols.ts';
+import { cloneMethod, inspectCustom } from '../../engine/symbols.ts';
 import { validateObject, validateString, validateUint32 } from '../../engine/validate.ts';
 import { checkedPort } from './ip.ts';
 import { parseIp } from './socket_binding.js';
@@ -81,6 +81,10 @@ export class SocketAddress {
 
   toJSON(): Fields {
     return { ...this.#fields };
+  }
+
+  [cloneMethod](): SocketAddress {
+    return new SocketAddress(this.#fields);
   }
 
   [inspectCustom](depth: number, options: object): string {

@@ -6,7 +6,7 @@ import { encodingId, UTF8 } from '../buffer/encodings.ts';
 import { FastBuffer } from '../buffer/fast_buffer.ts';
 import { errnoException } from '../util/system_errors.ts';
 import * as native from './connection_binding.js';
-import { ECANCELED } from './descriptor.ts';
+import { ECANCELED, ENOTCONN } from './descriptor.ts';
 import { Handle, type ResourceType } from './handle.ts';
 
 /** In the order of Stream::Event. */
@@ -98,6 +98,7 @@ export class StreamHandle extends Handle {
   }
 
   readStart(): number {
+    if (this.closed) return ENOTCONN;
     this.reading = true;
     native.setReading(this.stream, true);
     return 0;

@@ -1,0 +1,24 @@
+const assert = require('node:assert');
+const dgram = require('node:dgram');
+const { once } = require('node:events');
+const { test } = require('../../../tests/harness.cjs');
+
+test('datagrams keep their bounds, in every form of send', async () => {
+  const server = dgram.createSocket('udp4').bind(0, '127.0.0.1');
+  await once(server, 'listening');
+  const { port } = server.address();
+  const client = dgram.createSocket('udp4');
+  const next = async () => (await once(server, 'message'))[0].toString();
+  client.send(['a', Buffer.from('b')], port, '127.0.0.1');
+  assert.strictEqual(await next(), 'ab');
+  client.send('abcd', 1, 2, port);
+  assert.strictEqual(await next(), 'bc');
+  await new Promise((done) => client.connect(port, done));
+  client.send('');
+  assert.strictEqual(await next(), '');
+  const error = await new Promise((done) => client.send(Buffer.alloc(70_000), done));
+  assert.strictEqual(error.code, 'EMSGSIZE');
+  server.close();
+  client.close();
+  assert.throws(() => client.address(), { code: 'ERR_SOCKET_DGRAM_NOT_RUNNING' });
+});

@@ -1,0 +1,16 @@
+const assert = require('node:assert');
+const dns = require('node:dns');
+const { test } = require('../../../tests/harness.cjs');
+
+test('localhost resolves through the system', async () => {
+  assert.deepStrictEqual(await dns.promises.lookup('localhost', 4), { address: '127.0.0.1', family: 4 });
+  const [first] = await dns.promises.lookup('localhost', { all: true, order: 'ipv4first' });
+  assert.strictEqual(first.family, 4);
+});
+
+test('bad arguments throw', () => {
+  const noop = () => {};
+  assert.throws(() => dns.lookup('localhost\0', noop), { code: 'ERR_INVALID_ARG_VALUE' });
+  assert.throws(() => dns.lookup('localhost', { hints: 1 }, noop), { code: 'ERR_INVALID_ARG_VALUE' });
+  assert.throws(() => dns.lookup('localhost', 4), { code: 'ERR_INVALID_ARG_TYPE' });
+});
