@@ -15,7 +15,6 @@ type Check = (this: Receiver, actual: unknown, expected: unknown, ...message: un
 
 function relationCheck(name: string, operator: string, relation: Relation, wanted: boolean): Check {
   function check(this: Receiver, actual: unknown, expected: unknown, ...message: unknown[]): void {
-    // biome-ignore lint/complexity/noArguments: an explicit undefined is a value to compare
     if (arguments.length < 2) throw missingArgs('actual', 'expected');
     if (relation(actual, expected, this) !== wanted)
       throw failed(this, { actual, expected, operator, stackStartFn: check }, message);

@@ -2,7 +2,7 @@
 import { lazy } from '../../engine/lazy.ts';
 import { readVariable } from '../process/env_binding.js';
 import { process } from '../process/process.ts';
-import { writeStdio } from '../stdio/streams.ts';
+import { getStderr, getStdout, writeStdio } from '../stdio/streams.ts';
 
 const colorSupport = lazy(() => import('../util/color_support.ts'));
 const isatty = lazy(() => import('../tty/isatty.ts'));
@@ -64,28 +64,41 @@ export class Outlet {
 /** Writes straight to the descriptor until the program takes an interest in process.stdout or process.stderr. */
 export class StdioOutlet extends Outlet {
   private readonly fd: 1 | 2;
+  private readonly name: 'stdout' | 'stderr';
+  private used = false;
   private isTerminal: boolean | undefined = undefined;
 
   constructor(fd: 1 | 2) {
     super();
     this.fd = fd;
+    this.name = fd === 1 ? 'stdout' : 'stderr';
   }
 
   override get stream(): Stream {
-    return (this.assigned ??= Reflect.get(process, this.fd === 1 ? 'stdout' : 'stderr') as Stream);
+    return (this.assigned ??= Reflect.get(process, this.name) as Stream);
   }
 
   override set stream(stream: Stream) {
     this.assigned = stream;
   }
 
+  /** A stream that the program put on `process` before the first use takes the output. */
+  private writeDirectly(text: string): boolean {
+    if (!this.used) {
+      this.used = true;
+      const getter = Object.getOwnPropertyDescriptor(process, this.name)?.get;
+      if (getter !== getStdout && getter !== getStderr) this.assigned = this.stream;
+    }
+    return this.assigned === undefined && writeStdio(this.fd, text);
+  }
+
   override wantsColor(): boolean {
-    if (this.assigned !== undefined || !writeStdio(this.fd, '')) return super.wantsColor();
+    if (!this.writeDirectly('')) return super.wantsColor();
     this.isTerminal ??= isatty().isatty(this.fd);
     return (this.isTerminal || readVariable('FORCE_COLOR') !== undefined) && colorSupport().environmentHasColor();
   }
 
   override write(text: string, ignoreErrors: boolean): void {
-    if (this.assigned !== undefined || !writeStdio(this.fd, text)) super.write(text, ignoreErrors);
+    if (!this.writeDirectly(text)) super.write(text, ignoreErrors);
   }
 }

@@ -9,7 +9,7 @@ export type Bag = Record<Key | number, unknown>;
 export const { keys, hasOwn, getPrototypeOf, getOwnPropertyDescriptor, getOwnPropertySymbols } = Object;
 
 function unbound<Result, Args extends unknown[] = []>(method: unknown): (self: unknown, ...args: Args) => Result {
-  return Function.prototype.call.bind(method) as (self: unknown, ...args: Args) => Result;
+  return Function.prototype.call.bind(method as () => unknown) as (self: unknown, ...args: Args) => Result;
 }
 
 function getter<Result>(owner: object, key: Key): (self: unknown) => Result {
@@ -43,14 +43,16 @@ export function boxOf(kind: number): (typeof boxes)[number] {
   return boxes[kind - Kind.number] as (typeof boxes)[number];
 }
 
+export function enumerableSymbols(object: object): symbol[] {
+  const symbols = getOwnPropertySymbols(object);
+  return symbols.length === 0 ? symbols : symbols.filter((symbol) => isEnumerable(object, symbol));
+}
+
 /** Own enumerable strings, then symbols. */
 export function enumerableKeys(object: object): Key[] {
-  const found: Key[] = keys(object);
-  const symbols = getOwnPropertySymbols(object);
-  for (let i = 0; i < symbols.length; i++) {
-    if (isEnumerable(object, symbols[i] as symbol)) found.push(symbols[i] as symbol);
-  }
-  return found;
+  const strings: Key[] = keys(object);
+  const symbols = enumerableSymbols(object);
+  return symbols.length === 0 ? strings : strings.concat(symbols);
 }
 
 export function isIndex(key: Key): boolean {

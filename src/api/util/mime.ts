@@ -4,7 +4,7 @@ import { codedError } from '../../engine/errors.ts';
 const notToken = /[^!#$%&'*+\-.^_`|~\w]/;
 const notQuotable = /[^\t -~\x80-\xff]/;
 // One parameter from its semicolon on: the name, then a quoted value or a bare one.
-const parameter = /;[\t\n\r ]*([^;=]*)(?:=(?:"((?:[^"\\]|\\[^]?)*)[^;]*|([^;]*)))?/gy;
+const parameter = /;[\t\n\r ]*([^;=]*)(?:=(?:"((?:[^"\\]|\\[\s\S]?)*)[^;]*|([^;]*)))?/gy;
 
 function isWhitespace(character: string | undefined): boolean {
   return character === ' ' || character === '\t' || character === '\n' || character === '\r';
@@ -79,7 +79,7 @@ export class MIMEParams {
 function parseParameters(text: string): MIMEParams {
   const params = new MIMEParams();
   for (const [, name = '', quoted, bare = ''] of text.matchAll(parameter)) {
-    const value = quoted?.replace(/\\([^])/g, '$1') ?? trimEnd(bare);
+    const value = quoted?.replace(/\\([\s\S])/g, '$1') ?? trimEnd(bare);
     if (name === '' || (quoted === undefined && value === '') || notToken.test(name) || notQuotable.test(value))
       continue;
     if (!params.has(name)) params.set(name, value);

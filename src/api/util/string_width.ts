@@ -3,7 +3,7 @@ import { validateString } from '../../engine/validate.ts';
 import { countColumns } from './string_width_binding.js';
 
 // An operating system command up to its terminator, or a control sequence with one of the common final bytes.
-const command = String.raw`\x1b\][^]*?(?:\x07|\x1b\\|\x9c)`;
+const command = String.raw`\x1b\][\s\S]*?(?:\x07|\x1b\\|\x9c)`;
 const control = String.raw`[\x1b\x9b][[\]()#;?]*(?:\d{1,4}(?:[;:]\d{0,4})*)?[\dA-PR-TZcf-nq-uy=><~]`;
 const sequences = new RegExp(`${command}|${control}`, 'g');
 const [esc, space, del] = [0x1b, 0x20, 0x7f];

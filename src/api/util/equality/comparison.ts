@@ -3,7 +3,7 @@ import {
   type Bag,
   boxOf,
   dateTime,
-  enumerableKeys,
+  enumerableSymbols,
   getPrototypeOf,
   hasOwn,
   isEnumerable,
@@ -26,12 +26,14 @@ export type Strength = 'loose' | 'strict' | 'classless' | 'partial';
 
 type Bytes = ArrayBufferView | ArrayBufferLike;
 
+const ownProperty = Object.prototype.hasOwnProperty;
 const errorFields = ['message', 'name', 'cause', 'errors'];
 // Up to this length a loop is quicker than a call into C++.
 const shortBytes = 32;
 
 // The kind of an object whose tag shows that it has nothing but properties. Asking V8 would cost more.
 const plain = -1;
+const plainTag = '[object Object]';
 const mismatched = -2;
 
 /** A pair being compared, linked to the pair that holds it. */
@@ -39,6 +41,8 @@ interface Pair {
   actual: object;
   expected: object;
   outer: Pair | undefined;
+  /** One side has come round a cycle without the other. */
+  skewed: boolean;
 }
 
 /** A proxy is compared through its traps, as an array or an ordinary object. */
@@ -49,19 +53,26 @@ function exactKind(value: object): number {
 }
 
 function sharedKind(actual: Bag, expected: Bag): number {
-  if (Array.isArray(actual)) return Array.isArray(expected) ? Kind.array : mismatched;
+  const tag = actual[Symbol.toStringTag];
+  const isArray = Array.isArray(actual);
+  if (tag !== expected[Symbol.toStringTag] || isArray !== Array.isArray(expected)) return mismatched;
+  if (isArray) return Kind.array;
+  if (tag === undefined && objectTag(actual) === plainTag && objectTag(expected) === plainTag) return plain;
   const elementType = typedArrayName(actual);
   if (elementType !== undefined) return elementType === typedArrayName(expected) ? Kind.typedArray : mismatched;
-  const tag = objectTag(actual);
-  if (tag !== objectTag(expected) || Array.isArray(expected)) return mismatched;
-  if (tag === '[object Object]') return plain;
   const kind = exactKind(actual);
   return kind === exactKind(expected) ? kind : mismatched;
 }
 
+function stringsBesideElements(list: unknown[]): Key[] {
+  return keysBesideElements(list).filter((key) => typeof key === 'string');
+}
+
 function sameClass(actual: Bag, expected: Bag): boolean {
   const maker = actual.constructor;
-  if (maker !== undefined && maker === expected.constructor && !hasOwn(actual, 'constructor')) return true;
+  if (maker !== undefined && maker === expected.constructor) {
+    if (maker === Object || maker === Array || !hasOwn(actual, 'constructor')) return true;
+  }
   return getPrototypeOf(actual) === getPrototypeOf(expected);
 }
 
@@ -102,9 +113,11 @@ export class Comparison {
       actualLoops ||= pair.actual === actual;
       expectedLoops ||= pair.expected === expected;
     }
-    // A cycle ends the walk, and matches only another cycle.
-    if (actualLoops || expectedLoops) return actualLoops === expectedLoops;
-    this.current = { actual, expected, outer };
+    // Two cycles match when they close together. One that closes alone may still meet the very same object.
+    const wasSkewed = outer?.skewed === true;
+    const loops = actualLoops || expectedLoops;
+    if (loops && (wasSkewed || actualLoops === expectedLoops)) return !wasSkewed;
+    this.current = { actual, expected, outer, skewed: wasSkewed || loops };
     const same = (kind === plain || this.contents(actual, expected, kind)) && this.properties(actual, expected, kind);
     this.current = outer;
     return same;
@@ -184,25 +197,34 @@ export class Comparison {
     return actual[Symbol.toStringTag] !== 'URL' || actual.href === expected.href;
   }
 
-  private keysOf(object: object, kind: number): Key[] {
-    if (kind !== Kind.array && kind !== Kind.typedArray) return this.loose ? keys(object) : enumerableKeys(object);
-    const named = keysBesideElements(object as unknown[]);
-    return this.loose ? named.filter((key) => typeof key === 'string') : named;
+  private properties(actual: Bag, expected: Bag, kind: number): boolean {
+    if (kind === Kind.array || kind === Kind.typedArray) {
+      return this.listed(actual, expected, this.loose ? stringsBesideElements : keysBesideElements);
+    }
+    return this.stringKeyed(actual, expected) && (this.loose || this.listed(actual, expected, enumerableSymbols));
   }
 
-  private properties(actual: Bag, expected: Bag, kind: number): boolean {
-    const wanted = this.keysOf(expected, kind);
-    const present = this.partial ? wanted : this.keysOf(actual, kind);
-    if (present.length !== wanted.length) return false;
-    for (let i = 0; i < wanted.length; i++) {
-      const key = wanted[i] as Key;
-      // Keys usually come in the same order, which saves the look-up.
-      if ((this.partial || present[i] !== key) && !isEnumerable(actual, key)) return false;
-      const left = actual[key];
+  /** V8 turns the own-property test and the read of `expected` into nearly nothing inside for-in. */
+  private stringKeyed(actual: Bag, expected: Bag): boolean {
+    const present = keys(actual);
+    let count = 0;
+    for (const key in expected) {
+      if (!ownProperty.call(expected, key)) continue;
       const right = expected[key];
+      // Keys usually come in the same order, which saves the look-up.
+      if (count >= present.length || (present[count++] !== key && !isEnumerable(actual, key))) return false;
+      const left = actual[key];
       if ((left !== right || left === 0) && !this.same(left, right)) return false;
     }
-    return true;
+    return this.covers(present.length, count);
+  }
+
+  private listed(actual: Bag, expected: Bag, keysOf: (object: never) => Key[]): boolean {
+    const wanted = keysOf(expected as never);
+    if (!this.partial && keysOf(actual as never).length !== wanted.length) return false;
+    return (
+      wanted.length === 0 || wanted.every((key) => isEnumerable(actual, key) && this.same(actual[key], expected[key]))
+    );
   }
 }
 

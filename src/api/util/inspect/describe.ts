@@ -42,7 +42,7 @@ export interface Subject {
   tag: string;
 }
 
-const comments = /\/\/.*|\/\*[^]*?\*\//g;
+const comments = /\/\/.*|\/\*[\s\S]*?\*\//g;
 
 function ownKeys(printer: Printer, value: object): Key[] {
   return printer.settings.showHidden ? Reflect.ownKeys(value) : enumerableKeys(value);

@@ -52,6 +52,7 @@ function rename(stack: string, { value, className, tag }: Subject): string {
     return stack;
   }
   const proper = title(className, tag, name || 'Error');
+  if (name === '') return `${proper}: ${stack}`;
   return (proper.includes(name) ? proper : `${proper} [${name}]`) + stack.slice(name.length);
 }
 

@@ -4,7 +4,6 @@ import { getStringWidth } from '../string_width.ts';
 import type { Outline } from './outline.ts';
 import type { Printer } from './printer.ts';
 
-// biome-ignore lint/suspicious/noControlCharactersInRegex: a colour starts with ESC
 const colorCodes = /\x1b\[\d\d?m/g;
 const gridMinimum = 7;
 const gridMaxColumns = 15;

@@ -1,9 +1,7 @@
 // Primitives and property names, written as source code would have them.
 
-// biome-ignore-start lint/suspicious/noControlCharactersInRegex: they are what gets escaped
 const mayNeedEscape = /[\x00-\x1f'\\\x7f-\x9f\ud800-\udfff]/;
 const escapable = /[\x00-\x1f'\\\x7f-\x9f\p{Surrogate}]/gu;
-// biome-ignore-end lint/suspicious/noControlCharactersInRegex: as above
 const shortEscapes: Record<string, string> = {
   '\b': '\\b',
   '\t': '\\t',

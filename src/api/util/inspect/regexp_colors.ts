@@ -11,7 +11,7 @@ interface Rule {
 const escapes: Rule[] = [
   { pattern: /(\\[pPu]\{)([^}]*)(\})/y, offsets: [0, 1, 0] },
   { pattern: /(\\k<)([^>]*)(>)/y, offsets: [-1, 0, -1] },
-  { pattern: /(\\[pPu]\{|\\x.{2}|\\.)/sy, offsets: [1] },
+  { pattern: /(\\[pPu]\{|\\x.{2}|\\\d+|\\.)/sy, offsets: [1] },
 ];
 
 const insideClass: Rule[] = [
@@ -25,10 +25,10 @@ const outsideClass: Rule[] = [
   ...escapes,
   { pattern: /(\[)/y, offsets: [0], nests: 1 },
   { pattern: /(\()(\?<)(?![=!])([^>]*)(>)/y, offsets: [0, 0, 1, 0], nests: 1 },
-  { pattern: /(\()(\?<?[=!]|\?:)?/y, offsets: [0, 0], nests: 1 },
+  { pattern: /(\()(?:(\?<?[=!]|\?:)|(\?))?/y, offsets: [0, 0, 1], nests: 1 },
   { pattern: /(\))/y, offsets: [-1], nests: -1 },
   { pattern: /(\{)(?=[\d,])(\d+)?(,)?(\d+)?(\})/y, offsets: [0, 2, 1, 2, 0] },
-  { pattern: /([*+?|^$])/y, offsets: [3] },
+  { pattern: /([*+?|^$,])/y, offsets: [3] },
   { pattern: /(\.)/y, offsets: [2] },
   { pattern: /(.)/sy, offsets: [1] },
 ];
