@@ -165,7 +165,7 @@ export class URL {
     const { href, origin, protocol, username, password, host, hostname, port, pathname } = this;
     const { search, searchParams, hash } = this;
     const fields = { href, origin, protocol, username, password, host, hostname, port, pathname };
-    return showFields(this.constructor?.name ?? 'URL', { ...fields, search, searchParams, hash }, options);
+    return showFields(this.constructor?.name ?? 'URL', { ...fields, search, searchParams, hash }, 0, options);
   }
 }
 

@@ -13,7 +13,7 @@ constexpr size_t kNone = std::string_view::npos;
 constexpr ByteSet kSlashes = ByteSet().with("/\\");
 constexpr ByteSet kTabsAndNewlines = ByteSet().with("\t\n\r");
 constexpr ByteSet kSchemeBytes = ByteSet().with_range('a', 'z').with_range('A', 'Z').with_range('0', '9').with("+-.");
-constexpr ByteSet kChangedInPath = kPathSet.with("\\%");
+constexpr ByteSet kNotableInPath = kPathSet.with("\\%.");
 
 bool starts_with_slash(std::string_view text, Scheme scheme) {
   return !text.empty() && (text[0] == '/' || (text[0] == '\\' && scheme != Scheme::kOther));
@@ -40,12 +40,16 @@ int count_dots(std::string_view segment) {
   return dots;
 }
 
-// False only if the path can be copied as it is.
-bool may_need_rewriting(std::string_view path) {
-  for (size_t dot = path.find('.'); dot != kNone; dot = path.find('.', dot + 1)) {
-    if (dot == 0 || path[dot - 1] == '/') return true;
+// How much of the path can be copied as it is: whole segments, or everything.
+size_t plain_prefix_length(std::string_view path) {
+  size_t stop = kNotableInPath.find_in(path);
+  // A dot matters only where it starts a segment.
+  while (stop > 0 && stop < path.size() && path[stop] == '.' && path[stop - 1] != '/') {
+    stop += 1 + kNotableInPath.find_in(path.substr(stop + 1));
   }
-  return kChangedInPath.occurs_in(path);
+  if (stop == path.size()) return stop;
+  while (stop > 0 && path[stop] != '/') --stop;
+  return stop;
 }
 
 void drop_last_segment(Url& url) {
@@ -288,12 +292,14 @@ size_t find_slash(std::string_view text, Scheme scheme) {
 
 void append_path(Url& url, std::string_view text) {
   if (starts_with_slash(text, url.scheme)) text.remove_prefix(1);
-  if (url.scheme != Scheme::kFile && !may_need_rewriting(text)) {
-    url.href += '/';
-    url.href += text;
-    return;
-  }
   while (true) {
+    const bool may_be_drive = url.scheme == Scheme::kFile && url.href.size() == url.path_start;
+    if (const size_t plain = may_be_drive ? 0 : plain_prefix_length(text); plain > 0) {
+      url.href += '/';
+      url.href += text.substr(0, plain);
+      if (plain == text.size()) return;
+      text.remove_prefix(plain + 1);
+    }
     const std::string_view segment = text.substr(0, find_slash(text, url.scheme));
     const bool is_last = segment.size() == text.size();
     const int dots = count_dots(segment);

@@ -67,5 +67,5 @@ export function checkedSize(value: unknown): number {
 /** For an inspect hook. */
 export function show(self: object, depth: number | null, options: object, fields: object): unknown {
   if (depth !== null && depth < 0) return self;
-  return showFields(Reflect.get(self, Symbol.toStringTag), fields, { ...options, depth });
+  return showFields(Reflect.get(self, Symbol.toStringTag), fields, 0, { ...options, depth });
 }
