@@ -41,8 +41,10 @@ interface Pair {
   actual: object;
   expected: object;
   outer: Pair | undefined;
-  /** One side has come round a cycle without the other. */
-  skewed: boolean;
+}
+
+function isOnPath(value: object, pair: Pair | undefined): boolean {
+  return pair !== undefined && (pair.actual === value || pair.expected === value || isOnPath(value, pair.outer));
 }
 
 /** A proxy is compared through its traps, as an array or an ordinary object. */
@@ -107,17 +109,12 @@ export class Comparison {
     const kind = sharedKind(actual, expected);
     if (kind === mismatched || (this.checksClass && !sameClass(actual, expected))) return false;
     const outer = this.current;
-    let actualLoops = false;
-    let expectedLoops = false;
+    // A cycle on either side ends the walk, and matches only if the other side is back at an object met before.
     for (let pair = outer; pair !== undefined; pair = pair.outer) {
-      actualLoops ||= pair.actual === actual;
-      expectedLoops ||= pair.expected === expected;
+      if (pair.actual === actual) return isOnPath(expected, outer);
+      if (pair.expected === expected) return isOnPath(actual, outer);
     }
-    // Two cycles match when they close together. One that closes alone may still meet the very same object.
-    const wasSkewed = outer?.skewed === true;
-    const loops = actualLoops || expectedLoops;
-    if (loops && (wasSkewed || actualLoops === expectedLoops)) return !wasSkewed;
-    this.current = { actual, expected, outer, skewed: wasSkewed || loops };
+    this.current = { actual, expected, outer };
     const same = (kind === plain || this.contents(actual, expected, kind)) && this.properties(actual, expected, kind);
     this.current = outer;
     return same;
