@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 namespace rondo {
 
@@ -28,6 +29,8 @@ struct ErrorDetails {
   std::string syscall;
   std::optional<std::string> path;
   std::optional<std::string> dest;
+  // More properties for the error. A code given here, and not above, stays out of its stack's first line.
+  std::vector<std::pair<std::string, std::string>> properties;
 };
 
 // One pointer wide, so that a Result costs nothing extra on the path that succeeds.

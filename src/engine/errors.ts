@@ -15,22 +15,31 @@ function codedToString(this: CodedError): string {
   return `${this.name} [${this.code}]: ${this.message}`;
 }
 
-/** An error with `code`, whose stack opens "TypeError [CODE]: message" and starts at the caller. */
-export function codedError(Class: ErrorClass, code: string, message: string): CodedError {
-  // V8 writes the stack's first line when it captures the stack, from `name`.
+export function hasCodedHeading(error: object): boolean {
+  return Object.getOwnPropertyDescriptor(error, 'toString')?.value === codedToString;
+}
+
+const { captureStackTrace } = Error;
+
+/** Captures the stack once, and without the frames from `above` up. */
+function errorFrom(Class: ErrorClass, message: string, above: (...args: never[]) => unknown): Error {
   const limit = Error.stackTraceLimit;
   Reflect.set(Error, 'stackTraceLimit', 0);
-  const error = new Class(message) as CodedError;
+  const error = new Class(message);
   Reflect.set(Error, 'stackTraceLimit', limit);
-  Object.defineProperty(error, 'name', { value: `${error.name} [${code}]`, configurable: true });
-  captureStackTrace(error, codedError);
-  void error.stack;
-  Reflect.deleteProperty(error, 'name');
-  Object.defineProperty(error, 'toString', { value: codedToString, writable: true, configurable: true });
-  error.code = code;
+  captureStackTrace(error, above);
   return error;
 }
-const { captureStackTrace } = Error;
+
+function withCode(error: Error, code: string): CodedError {
+  Object.defineProperty(error, 'toString', { value: codedToString, writable: true, configurable: true });
+  return Object.assign(error, { code });
+}
+
+/** An error with `code`, whose stack opens "TypeError [CODE]: message" and starts at the caller. */
+export function codedError(Class: ErrorClass, code: string, message: string): CodedError {
+  return withCode(errorFrom(Class, message, codedError), code);
+}
 
 /** "a", "a or b", "a, b, or c". */
 export function listOf(items: readonly string[], conjunction: 'and' | 'or'): string {
@@ -182,13 +191,13 @@ export function fromNative(
   message: string,
   errno: number,
   syscall: string,
-  path?: string,
-  dest?: string,
+  path: string | undefined,
+  dest: string | undefined,
+  properties: [name: string, value: string][],
 ): Error {
-  const Class = nativeClasses[type] ?? Error;
-  if (errno === 0) return code === '' ? new Class(message) : codedError(Class, code, message);
-  const error = new Class(message) as SystemError;
-  captureStackTrace(error, fromNative);
+  const error = errorFrom(nativeClasses[type] ?? Error, message, fromNative) as SystemError;
+  for (const [name, value] of properties) Reflect.set(error, name, value);
+  if (errno === 0) return code === '' ? error : withCode(error, code);
   error.errno = errno;
   error.code = code;
   error.syscall = syscall;

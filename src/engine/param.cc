@@ -82,6 +82,10 @@ MutableByteView BufferParam::bytes() const {
   };
   if (buffer_->IsArrayBufferView()) {
     const auto view = buffer_.As<v8::ArrayBufferView>();
+    // One call instead of three, unless the array is inside V8's heap: that is copied to the probe, and must move out.
+    std::array<uint8_t, 64> probe;
+    const v8::MemorySpan<uint8_t> contents = view->GetContents(probe);
+    if (contents.data() != probe.data()) return {contents.data(), contents.size()};
     return span_of(view->Buffer()->Data(), view->ByteOffset(), view->ByteLength());
   }
   if (buffer_->IsArrayBuffer()) {

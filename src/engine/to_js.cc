@@ -33,7 +33,7 @@ void throw_error(Realm& realm, const Error& error) {
 
 MaybeValue ToJs<Error>::convert(Realm& realm, const Error& error) {
   return call_library(realm, "engine/errors", "fromNative", error->type, error->code, error->message, error->errnum,
-                      error->syscall, error->path, error->dest);
+                      error->syscall, error->path, error->dest, error->properties);
 }
 
 MaybeValue ToJs<Bytes>::convert(Realm& realm, Bytes bytes) {

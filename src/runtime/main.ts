@@ -19,6 +19,7 @@ import { lazy } from '../engine/lazy.ts';
 import { hasFlag, optionValue } from '../engine/options.ts';
 import { judgeRejectionsWith } from '../engine/rejections.ts';
 import { queueMicrotask } from '../engine/ticks.ts';
+import '../engine/stack_trace.ts';
 import '../engine/validate.ts';
 import { resolve } from '../api/path/posix.ts';
 import { sendWarningsTo } from '../engine/warnings.ts';

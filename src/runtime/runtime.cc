@@ -18,6 +18,11 @@ v8::ResourceConstraints heap_limits() {
   return limits;
 }
 
+MaybeValue format_stack(v8::Local<v8::Context> context, v8::Local<v8::Value> error, v8::Local<v8::Array> sites) {
+  Realm& realm = Realm::of(v8::Isolate::GetCurrent());
+  return call_library(realm, "engine/stack_trace", "formatStack", context->Global(), error, sites);
+}
+
 }  // namespace
 
 Runtime::Runtime(Host host, Loop& loop, const Launch& launch)
@@ -32,6 +37,7 @@ Runtime::Runtime(Host host, Loop& loop, const Launch& launch)
   platform_.attach(isolate_, loop);
   v8::Isolate::Initialize(isolate_, params);
   isolate_->Enter();
+  isolate_->SetPrepareStackTraceCallback(format_stack);
 
   const v8::HandleScope scope(isolate_);
   const v8::Local<v8::Context> context = v8::Context::FromSnapshot(isolate_, 0).ToLocalChecked();

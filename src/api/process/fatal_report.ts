@@ -1,6 +1,7 @@
 // The last words of a process that an exception ends.
 import { throwSiteOf } from '../../engine/engine_binding.js';
 import { lazy } from '../../engine/lazy.ts';
+import { emittedAt } from '../events/emitter.ts';
 import { writeStdio } from '../stdio/streams.ts';
 import { ownVersions } from './process_binding.js';
 import { process } from './process_object.ts';
@@ -38,10 +39,21 @@ function describe(error: unknown): string {
   return inspect(error, { customInspect: false, depth: Math.max(inspect.defaultOptions.depth ?? 0, 5) });
 }
 
+/** Says where an 'error' event that nothing heard was emitted, after the stack of where it was made. */
+function withEmitSite(report: string, error: Error): string {
+  const emitted = emittedAt.get(error);
+  const stackEnd = /^ {4}at .*?(?=( \{)?$)(?![\s\S]*^ {4}at )/m.exec(report);
+  if (emitted === undefined || stackEnd === null) return report;
+  const at = stackEnd.index + stackEnd[0].length;
+  const emitter = emitted.emitter === 'EventEmitter' ? '' : ` on ${emitted.emitter} instance`;
+  const frames = String(emitted.stack).replace(/^.*/, '');
+  return `${report.slice(0, at)}\nEmitted 'error' event${emitter} at:${frames}${report.slice(at)}`;
+}
+
 export function printFatal(error: unknown, knownSite: string): void {
   const stack = () => String((error as Error).stack);
   const body = firstThatWorks(
-    () => describe(error),
+    () => withEmitSite(describe(error), error as Error),
     stack,
     () => Object.prototype.toString.call(error),
   );

@@ -1,10 +1,10 @@
 // The members of `process`. Those that depend on the run, or are rarely used, are made on first read.
-import { loadBuiltin } from '../../engine/builtins.ts';
 import { elapsedMs } from '../../engine/engine_binding.js';
 import { defineLazy, exportsOf, lazy } from '../../engine/lazy.ts';
 import { nextTick as queueTick } from '../../engine/ticks.ts';
 import { validateString } from '../../engine/validate.ts';
 import type { EventEmitter } from '../events/emitter.ts';
+import { getBuiltinModule } from '../module/builtin_modules.ts';
 import { getStderr, getStdin, getStdout } from '../stdio/streams.ts';
 import { createEnvironment } from './env_binding.js';
 import { exit, exitCodeProperty, reallyExit } from './exit.ts';
@@ -17,6 +17,7 @@ import { hasUncaughtExceptionCaptureCallback, setUncaughtExceptionCaptureCallbac
 const warnings = lazy(() => import('./warning.ts'));
 const control = lazy(() => import('./control.ts'));
 const credentials = lazy(() => import('./credentials.ts'));
+const sourceMaps = lazy(() => import('../module/source_map_support.ts'));
 const signals = lazy(() => import('./signals.ts'));
 const usage = lazy(() => import('./usage.ts'));
 
@@ -30,11 +31,6 @@ function chdir(directory: string): void {
   validateString(directory, 'directory');
   binding.changeDirectory(directory);
   cachedDirectory = undefined;
-}
-
-function getBuiltinModule(id: string): unknown {
-  validateString(id, 'id');
-  return id === 'test' ? undefined : loadBuiltin(id.replace(/^node:/, ''));
 }
 
 const isSignalName = (event: unknown): event is string => typeof event === 'string' && event.startsWith('SIG');
@@ -57,6 +53,9 @@ const eager = {
   setUncaughtExceptionCaptureCallback,
   hasUncaughtExceptionCaptureCallback,
   getBuiltinModule,
+  setSourceMapsEnabled(enabled: boolean): void {
+    sourceMaps().setSourceMapsSupport(enabled, { nodeModules: true, generatedCode: true });
+  },
 };
 
 const onFirstRead = {
@@ -126,6 +125,7 @@ Object.defineProperties(process, {
     enumerable: true,
     configurable: true,
   },
+  sourceMapsEnabled: { get: () => sourceMaps().getSourceMapsSupport().enabled, enumerable: true, configurable: true },
   ppid: { get: binding.parentProcessId, enumerable: true, configurable: true },
   stdin: { get: getStdin, enumerable: true, configurable: true },
   stdout: { get: getStdout, enumerable: true, configurable: true },

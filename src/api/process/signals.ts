@@ -1,11 +1,10 @@
 // Sending signals, and turning those that arrive into events on `process`.
 import { codedError, invalidArgType, type SystemError } from '../../engine/errors.ts';
-import { lazy } from '../../engine/lazy.ts';
 import { signals } from '../os/constants.ts';
+import { errnoException } from '../util/system_errors.ts';
 import { process } from './process_object.ts';
 import { unwatchSignal, watchSignal } from './signal_binding.js';
 
-const systemErrors = lazy(() => import('../util/system_errors.ts'));
 
 export { sendSignal as _kill } from './system_binding.js';
 
@@ -22,7 +21,7 @@ export function listenerAdded(name: string): void {
         for (const each of [...names]) process.emit(each, each, number);
       });
     } catch (error) {
-      throw systemErrors().errnoException((error as SystemError).errno, 'uv_signal_start');
+      throw errnoException((error as SystemError).errno, 'uv_signal_start');
     }
     watchedNames.set(number, names);
   }
@@ -43,6 +42,6 @@ export function kill(pid: number, signal?: string | number): true {
   const number = signal === (Number(signal) | 0) ? signal : signals[signal || 'SIGTERM'];
   if (number === undefined) throw codedError(TypeError, 'ERR_UNKNOWN_SIGNAL', `Unknown signal: ${signal}`);
   const status = process._kill(pid | 0, number);
-  if (status) throw systemErrors().errnoException(status, 'kill');
+  if (status) throw errnoException(status, 'kill');
   return true;
 }

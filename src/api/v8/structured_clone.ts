@@ -4,10 +4,10 @@ import { lazy } from '../../engine/lazy.ts';
 import { cloneMethod } from '../../engine/symbols.ts';
 import { process } from '../process/process.ts';
 
+import { isArrayBuffer } from '../util/types.ts';
 import { cloneValue, isDetachable } from './serialization_binding.js';
 
 const exceptions = lazy(() => import('../events/dom_exception.ts'));
-const types = lazy(() => import('../util/types.ts'));
 const streams = lazy(() => import('../webstream/transfer.ts'));
 
 type Replace = (instance: object) => object | undefined;
@@ -52,12 +52,12 @@ function transferListOf(options: unknown): object[] {
 
 function cloneWithTransfer<T>(value: T, list: object[]): T {
   if (new Set(list).size < list.length) refuse('Transfer list contains duplicate ArrayBuffer');
-  const buffers = list.filter((item) => types().isArrayBuffer(item)) as ArrayBuffer[];
+  const buffers = list.filter((item) => isArrayBuffer(item)) as ArrayBuffer[];
   for (const buffer of buffers) {
     if (buffer.detached) refuse('An ArrayBuffer is detached and could not be cloned');
     if (!isDetachable(buffer)) refuse('Cannot transfer object of unsupported type.');
   }
-  const others = new Set(list.filter((item) => !types().isArrayBuffer(item)));
+  const others = new Set(list.filter((item) => !isArrayBuffer(item)));
   for (const item of others) {
     if (!streams().isTransferableStream(item)) refuse('Found invalid object in transferList.');
     streams().assertTransferable(item);

@@ -1,0 +1,23 @@
+// The text of error.stack, which V8 asks for when it is first read.
+import { hasCodedHeading } from './errors.ts';
+
+type Prepare = (error: Error, sites: readonly object[]) => unknown;
+
+const errorToString = Error.prototype.toString;
+const MainError = Error as { prepareStackTrace?: unknown };
+
+/** The first value of Error.prepareStackTrace, to which a program's own may hand on. */
+function ErrorPrepareStackTrace(error: Error, sites: readonly object[]): string {
+  let text = hasCodedHeading(error) ? error.toString() : errorToString.call(error);
+  for (let i = 0; i < sites.length; i++) text += `\n    at ${sites[i]}`;
+  return text;
+}
+
+Object.defineProperty(Error, 'prepareStackTrace', { value: ErrorPrepareStackTrace, writable: true, configurable: true });
+
+/** `scope` is the global object of the error's context, which vm may have made. */
+export function formatStack(scope: { Error?: typeof MainError }, error: Error, sites: readonly object[]): unknown {
+  const owner = typeof scope.Error?.prepareStackTrace === 'function' ? scope.Error : MainError;
+  const prepare = typeof owner.prepareStackTrace === 'function' ? owner.prepareStackTrace : ErrorPrepareStackTrace;
+  return Reflect.apply(prepare as Prepare, owner, [error, sites]);
+}
