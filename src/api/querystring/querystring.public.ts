@@ -2,7 +2,8 @@
 import { codedError } from '../../engine/errors.ts';
 import { lazy } from '../../engine/lazy.ts';
 import type { Buffer } from '../buffer/buffer.ts';
-import { decodeFormText, percentDecodeBytes } from '../url/url_binding.js';
+import { decodeForm } from '../url/form_encoding.ts';
+import { percentDecodeBytes } from '../url/url_binding.js';
 
 const buffers = lazy(() => import('../buffer/buffer.ts'));
 
@@ -67,14 +68,6 @@ function stringify(object: unknown, sep?: string, eq?: string, options?: { encod
   return text;
 }
 
-function decodeByDefault(text: string): string {
-  for (let at = 0; at < text.length; at++) {
-    const code = text.charCodeAt(at);
-    if (code === 37 || code === 43) return decodeFormText(text); // % +
-  }
-  return text;
-}
-
 function decodeWith(decode: Codec): Codec {
   return (text) => {
     const spaced = text.replaceAll('+', '%20');
@@ -97,8 +90,8 @@ function parse(
   const separator = sep ? String(sep) : '&';
   const equals = eq ? String(eq) : '=';
   const custom = typeof options?.decodeURIComponent === 'function' ? options.decodeURIComponent : querystring.unescape;
-  const decode = custom === unescapeText ? decodeByDefault : decodeWith(custom);
-  const isPlain = decode === decodeByDefault && !text.includes('%') && !text.includes('+');
+  const decode = custom === unescapeText ? decodeForm : decodeWith(custom);
+  const isPlain = decode === decodeForm && !text.includes('%') && !text.includes('+');
   let pairsLeft = typeof options?.maxKeys === 'number' ? options.maxKeys : defaultMaxKeys;
 
   for (let start = 0; start < text.length; ) {

@@ -5,84 +5,57 @@ import { decodeFormText, encodeFormText } from './url_binding.js';
 export type PairList = string[];
 
 const percent = 37;
-const ampersand = 38;
 const plus = 43;
 const equals = 61;
 
-/** Steps through the pairs in text[start..end), which must be well formed. It makes strings only when asked. */
-class FormReader {
-  declare readonly text: string;
-  declare readonly end: number;
-  declare nameStart: number;
-  declare nameEnd: number;
-  declare pairEnd: number;
-  declare firstEscape: number;
-  declare lastEscape: number;
-
-  constructor(text: string, start: number, end: number) {
-    this.text = text;
-    this.end = end;
-    this.nameStart = this.nameEnd = this.firstEscape = this.lastEscape = this.pairEnd = start - 1;
+export function decodeForm(text: string): string {
+  // A search costs as much as looking at several characters.
+  if (text.length > 12) return text.includes('%') || text.includes('+') ? decodeFormText(text) : text;
+  for (let at = 0; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    if (code === percent || code === plus) return decodeFormText(text);
   }
-
-  next(): boolean {
-    const { text, end } = this;
-    let at = this.pairEnd + 1;
-    while (at < end && text.charCodeAt(at) === ampersand) at++;
-    if (at >= end) return false;
-    this.nameStart = at;
-    let nameEnd = end;
-    let firstEscape = end;
-    let lastEscape = -1;
-    for (; at < end; at++) {
-      const code = text.charCodeAt(at);
-      if (code > equals) continue;
-      if (code === ampersand) break;
-      if (code === equals && nameEnd === end) nameEnd = at;
-      if (code !== percent && code !== plus) continue;
-      if (lastEscape < 0) firstEscape = at;
-      lastEscape = at;
-    }
-    this.nameEnd = Math.min(nameEnd, at);
-    this.pairEnd = at;
-    this.firstEscape = firstEscape;
-    this.lastEscape = lastEscape;
-    return true;
-  }
-
-  hasName(name: string): boolean {
-    if (this.firstEscape < this.nameEnd) return this.name() === name;
-    if (this.nameEnd - this.nameStart !== name.length) return false;
-    for (let i = 0; i < name.length; i++) {
-      if (this.text.charCodeAt(this.nameStart + i) !== name.charCodeAt(i)) return false;
-    }
-    return true;
-  }
-
-  name(): string {
-    const name = this.text.slice(this.nameStart, this.nameEnd);
-    return this.firstEscape < this.nameEnd ? decodeFormText(name) : name;
-  }
-
-  value(): string {
-    const value = this.text.slice(this.nameEnd + 1, this.pairEnd);
-    return this.lastEscape > this.nameEnd ? decodeFormText(value) : value;
-  }
+  return text;
 }
 
+/** The index after the pair that starts at `start`. */
+function pairEnd(text: string, start: number, end: number): number {
+  const found = text.indexOf('&', start);
+  return found < 0 || found > end ? end : found;
+}
+
+function nameEnd(text: string, start: number, end: number): number {
+  let at = start;
+  while (at < end && text.charCodeAt(at) !== equals) at++;
+  return at;
+}
+
+/** Reads text[start..end), which must be well formed. */
 export function parseForm(text: string, start: number, end: number): PairList {
   const list: PairList = [];
-  for (const reader = new FormReader(text, start, end); reader.next(); ) {
-    list[list.length] = reader.name();
-    list[list.length] = reader.value();
+  for (let at = start, stop = at; at < end; at = stop + 1) {
+    stop = pairEnd(text, at, end);
+    if (stop === at) continue;
+    const split = nameEnd(text, at, stop);
+    list[list.length] = decodeForm(text.slice(at, split));
+    list[list.length] = decodeForm(text.slice(split + 1, stop));
   }
   return list;
 }
 
+/** Whether the pair at `start` could have the name, going by its first character. */
+function mayHaveName(text: string, start: number, name: string): boolean {
+  const code = text.charCodeAt(start);
+  return name === '' || code === name.charCodeAt(0) || code === percent || code === plus;
+}
+
 /** The first value for a name, without decoding the others. */
 export function findInForm(text: string, start: number, end: number, name: string): string | null {
-  for (const reader = new FormReader(text, start, end); reader.next(); ) {
-    if (reader.hasName(name)) return reader.value();
+  for (let at = start, stop = at; at < end; at = stop + 1) {
+    stop = pairEnd(text, at, end);
+    if (stop === at || !mayHaveName(text, at, name)) continue;
+    const split = nameEnd(text, at, stop);
+    if (decodeForm(text.slice(at, split)) === name) return decodeForm(text.slice(split + 1, stop));
   }
   return null;
 }
