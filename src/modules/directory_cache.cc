@@ -39,7 +39,7 @@ std::string follow_link(const std::string& path) {
 // owner may ask for that.
 Fd DirectoryCache::open_quietly(const std::string& path, uint64_t resolve_flags) {
   auto open_with = [&](int extra_flags) {
-    const int flags = O_RDONLY | O_CLOEXEC | O_NONBLOCK | extra_flags;
+    const int flags = O_RDONLY | O_CLOEXEC | extra_flags;
     const open_how how{.flags = static_cast<uint64_t>(flags), .resolve = resolve_flags};
     return retry_interrupted([&] {
       if (resolve_flags == 0) return ::open(path.c_str(), flags);
@@ -60,7 +60,7 @@ std::optional<Entry::Kind> DirectoryCache::probe_by_reading(const std::string& p
   const Fd file = open_quietly(path, RESOLVE_NO_SYMLINKS);
   if (!file) return errno == ENOENT ? std::optional(Entry::Kind::kMissing) : std::nullopt;
   struct stat status{};
-  if (::fstat(file.get(), &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
+  if (::fstat(file.get(), &status) != 0 || S_ISDIR(status.st_mode)) return std::nullopt;
   if (Result<Bytes> bytes = read_whole_file(file, status)) contents = std::move(*bytes);
   read_before_.insert(hash);
   return Entry::Kind::kFile;

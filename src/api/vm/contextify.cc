@@ -46,15 +46,6 @@ struct Mirror {
   [[nodiscard]] bool has(v8::Local<v8::Object> object, Key key, v8::PropertyAttribute attribute) const {
     return (object->GetRealNamedPropertyAttributes(context, key).FromMaybe(v8::None) & attribute) != 0;
   }
-
-  // Undefined or empty if the sandbox has no such property of its own.
-  [[nodiscard]] MaybeValue own_descriptor(Key key) const { return sandbox->GetOwnPropertyDescriptor(context, key); }
-
-  [[nodiscard]] bool is_accessor(Key key) const {
-    Value descriptor;
-    return own_descriptor(key).ToLocal(&descriptor) && descriptor->IsObject() &&
-           descriptor.As<v8::Object>()->HasOwnProperty(context, intern(isolate, "set")).FromMaybe(false);
-  }
 };
 
 Intercepted get(Key key, const Info<v8::Value>& info) {
@@ -74,7 +65,9 @@ Intercepted set(Key key, Value value, const Info<void>& info) {
   // As in Node, a symbol that the sandbox lacks stays inside the context.
   if (key->IsSymbol() && !mirror.sandbox->Has(mirror.context, key).FromMaybe(false)) return mirror.pass_on();
   // A setter has done all there is to do.
-  if (mirror.sandbox->Set(mirror.context, key, value).IsJust() && mirror.is_accessor(key)) return Intercepted::kYes;
+  if (mirror.sandbox->Set(mirror.context, key, value).IsJust() &&
+      mirror.sandbox->HasRealNamedCallbackProperty(mirror.context, key).FromMaybe(false))
+    return Intercepted::kYes;
   return mirror.pass_on();
 }
 
@@ -92,7 +85,9 @@ Intercepted query(Key key, const Info<v8::Integer>& info) {
 Intercepted describe(Key key, const Info<v8::Value>& info) {
   const Mirror mirror(info);
   Value descriptor;
-  if (!mirror || !mirror.own_descriptor(key).ToLocal(&descriptor) || !descriptor->IsObject()) return mirror.pass_on();
+  if (!mirror || !mirror.sandbox->GetOwnPropertyDescriptor(mirror.context, key).ToLocal(&descriptor) ||
+      !descriptor->IsObject())
+    return mirror.pass_on();
   info.GetReturnValue().Set(descriptor);
   return Intercepted::kYes;
 }
