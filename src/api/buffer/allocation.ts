@@ -65,7 +65,7 @@ export function allocateAligned(size: number, alignment: number, mayPool: boolea
   if (size === 0) return new FastBuffer();
   if (mayPool && alignment <= CACHE_LINE && isPoolable(size)) {
     if (size + alignment > pool.size - pool.used) replacePool();
-    pool.used += paddingToAlign(pool.memory, pool.used, alignment);
+    pool.used += paddingToAlign(pool.memory, pool.used, alignment); // whole words: the pool's memory is aligned
     return takeFromPool(size);
   }
   const memory = allocateMemory(size + alignment);
@@ -87,7 +87,7 @@ export function allocateText(text: string, encoding: number): Buffer {
     if (!isPoolable(room)) return allocateLongText(text, encoding, room);
     if (room >= pool.size - pool.used) replacePool();
   }
-  return takeFromPool(encodeIntoPool(text, encoding, pool.used));
+  return takeFromPool(encodeIntoPool(text, pool.used + encoding));
 }
 
 function allocateLongText(text: string, encoding: number, room: number): Buffer {

@@ -46,7 +46,10 @@ Result<v8::Local<v8::ArrayBuffer>> renew_pool(v8::Isolate* isolate, BufferPool& 
   return buffer;
 }
 
-int32_t encode_into_pool(v8::Isolate* isolate, BufferPool& pool, String text, Encoding encoding, uint32_t start) {
+// Each number costs two calls into V8, so the encoding rides in the low bits of the start, a multiple of 8.
+int32_t encode_into_pool(v8::Isolate* isolate, BufferPool& pool, String text, uint32_t start_and_encoding) {
+  const uint32_t start = start_and_encoding & ~7U;
+  const auto encoding = static_cast<Encoding>(start_and_encoding & 7U);
   check(!pool.bytes.empty(), "no pooled Buffer was made while the snapshot was built");
   return static_cast<int32_t>(write_string(isolate, text, encoding, part(pool.bytes, start, SIZE_MAX)));
 }
@@ -57,6 +60,10 @@ size_t padding_to_align(MutableByteView bytes, size_t offset, size_t alignment) 
 
 Result<String> decode(Realm& realm, ByteView bytes, Encoding encoding, size_t start, size_t end) {
   return bytes_to_string(realm, part(bytes, start, end), encoding);
+}
+
+Result<String> decode_whole(Realm& realm, ByteView bytes, Encoding encoding) {
+  return bytes_to_string(realm, bytes, encoding);
 }
 
 // No string makes 2 GiB, and a 32-bit result is the quickest to return.
@@ -140,9 +147,10 @@ constexpr std::array kBindings{
     expose<extra_keys, "extraKeys", "buffer", "withHidden">,
     expose<allocate, "allocate", "size", "zeroed">,
     expose<renew_pool, "renewPool", "size", "zeroed">,
-    expose<encode_into_pool, "encodeIntoPool", "string", "encoding", "start">,
+    expose<encode_into_pool, "encodeIntoPool", "string", "startAndEncoding">,
     expose<padding_to_align, "paddingToAlign", "buffer", "offset", "alignment">,
     expose<decode, "decode", "buffer", "encoding", "start", "end">,
+    expose<decode_whole, "decodeWhole", "buffer", "encoding">,
     expose<encode_into, "encodeInto", "buffer", "string", "encoding", "start", "end">,
     expose<encoded_size, "encodedSize", "string", "encoding">,
     expose<copy_range, "copyRange", "source", "target", "targetStart", "sourceStart", "sourceEnd">,

@@ -6,9 +6,11 @@ export type Direction = 0 | 1;
 export function allocate(size: number, zeroed: boolean): ArrayBuffer;
 /** Allocates the memory that encodeIntoPool writes to. It cannot be transferred. */
 export function renewPool(size: number, zeroed: boolean): ArrayBuffer;
-export function encodeIntoPool(string: string, encoding: number, start: number): number;
+/** Takes the sum of the encoding and the start, which is a multiple of 8. */
+export function encodeIntoPool(string: string, startAndEncoding: number): number;
 export function paddingToAlign(buffer: ArrayBuffer, offset: number, alignment: number): number;
 export function decode(buffer: Source, encoding: number, start: number, end: number): string;
+export function decodeWhole(buffer: Source, encoding: number): string;
 export function encodeInto(buffer: Source, string: string, encoding: number, start: number, end: number): number;
 /** Exact, but only a bound for base64 and hex. */
 export function encodedSize(string: string, encoding: number): number;

@@ -83,7 +83,13 @@ export const byteMethods = {
     const at = targetStart === undefined ? 0 : copyIndex(targetStart, 'targetStart');
     const start = sourceStart === undefined ? 0 : Math.floor(sourceStart) || 0;
     if (start < 0 || start > length) throw outOfRange('sourceStart', `>= 0 && <= ${length}`, start);
-    return copyRange(this, target, at, start, sourceEnd === undefined ? length : copyIndex(sourceEnd, 'sourceEnd'));
+    const end = sourceEnd === undefined ? length : copyIndex(sourceEnd, 'sourceEnd');
+    const isWhole = start === 0 && end >= length && length > 0 && at + length <= target.byteLength;
+    if (!isWhole || !(this instanceof FastBuffer && target instanceof FastBuffer)) {
+      return copyRange(this, target, at, start, end);
+    }
+    target.set(this, at);
+    return length;
   },
 
   equals(this: Uint8Array, otherBuffer: Uint8Array): boolean {

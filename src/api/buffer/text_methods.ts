@@ -1,7 +1,7 @@
 // toString() and write(), and the undocumented pair for each encoding (utf8Slice, utf8Write) that packages call.
 import { codedError } from '../../engine/errors.ts';
 import { validateInteger } from '../../engine/validate.ts';
-import { decode, encodeInto } from './buffer_binding.js';
+import { decode, decodeWhole, encodeInto } from './buffer_binding.js';
 import { ASCII, BASE64, BASE64URL, HEX, LATIN1, requireEncodingId, UTF8, UTF16LE } from './encodings.ts';
 import { outOfBounds } from './fast_buffer.ts';
 
@@ -15,7 +15,8 @@ function toText(this: Uint8Array, encoding?: string, start?: number, end?: numbe
   const from = start === undefined ? 0 : Math.max(toInteger(start), 0);
   const to = end === undefined ? length : Math.min(toInteger(end), length);
   if (to <= from) return '';
-  return decode(this, encoding === undefined ? UTF8 : requireEncodingId(encoding), from, to);
+  const id = encoding === undefined ? UTF8 : requireEncodingId(encoding);
+  return to - from === length ? decodeWhole(this, id) : decode(this, id, from, to);
 }
 
 // Up to here, a loop over ASCII beats the call into C++.

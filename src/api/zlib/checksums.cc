@@ -33,7 +33,7 @@ constexpr auto kCastagnoli = [] {
 
 Result<uint32_t> crc32(ByteView bytes, uint32_t previous) {
   if (bytes.empty()) return previous;  // to the library, a null pointer asks for the starting value
-  return TRY(load_libdeflate())->libdeflate_crc32(previous, bytes.data(), bytes.size());
+  return TRY(load<Libdeflate>())->libdeflate_crc32(previous, bytes.data(), bytes.size());
 }
 
 uint32_t crc32c(ByteView bytes, uint32_t previous) {

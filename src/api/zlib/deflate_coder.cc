@@ -186,7 +186,7 @@ class Inflater final : public DeflateFamily {
 }  // namespace
 
 Result<std::unique_ptr<Coder>> make_deflate_coder(const Settings& settings) {
-  const ZlibNg* library = TRY(load_zlib_ng());
+  const ZlibNg* library = TRY(load<ZlibNg>());
   if (is_deflater(settings.mode)) return make_started<Deflater>(*library, settings);
   return make_started<Inflater>(*library, settings);
 }

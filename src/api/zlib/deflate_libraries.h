@@ -4,47 +4,45 @@
 #include <libdeflate.h>
 #include <zlib-ng.h>
 
-#include "base/result.h"
+#include "base/shared_library.h"
 
 namespace rondo::zlib {
 
-// Each list gives a table its members and, in deflate_libraries.cc, the names to look up.
-#define RONDO_ZLIB_NG_FUNCTIONS(X) \
-  X(zng_deflate)                   \
-  X(zng_deflateEnd)                \
-  X(zng_deflateInit2)              \
-  X(zng_deflateParams)             \
-  X(zng_deflateReset)              \
-  X(zng_deflateSetDictionary)      \
-  X(zng_inflate)                   \
-  X(zng_inflateEnd)                \
-  X(zng_inflateInit2)              \
-  X(zng_inflateReset)              \
-  X(zng_inflateSetDictionary)
-
-#define RONDO_LIBDEFLATE_FUNCTIONS(X)  \
-  X(libdeflate_adler32)                \
-  X(libdeflate_alloc_compressor)       \
-  X(libdeflate_alloc_decompressor)     \
-  X(libdeflate_crc32)                  \
-  X(libdeflate_deflate_compress)       \
-  X(libdeflate_deflate_compress_bound) \
-  X(libdeflate_free_compressor)        \
-  X(libdeflate_free_decompressor)      \
-  X(libdeflate_gzip_decompress_ex)     \
-  X(libdeflate_zlib_decompress_ex)
-
-#define RONDO_FUNCTION_POINTER(name) decltype(&::name) name = nullptr;  // NOLINT(bugprone-macro-parentheses)
 struct ZlibNg {
-  RONDO_ZLIB_NG_FUNCTIONS(RONDO_FUNCTION_POINTER)
+  SharedLibrary library{"libz-ng.so.2"};
+  RONDO_IMPORT(zng_deflate);
+  RONDO_IMPORT(zng_deflateEnd);
+  RONDO_IMPORT(zng_deflateInit2);
+  RONDO_IMPORT(zng_deflateParams);
+  RONDO_IMPORT(zng_deflateReset);
+  RONDO_IMPORT(zng_deflateSetDictionary);
+  RONDO_IMPORT(zng_inflate);
+  RONDO_IMPORT(zng_inflateEnd);
+  RONDO_IMPORT(zng_inflateInit2);
+  RONDO_IMPORT(zng_inflateReset);
+  RONDO_IMPORT(zng_inflateSetDictionary);
 };
-struct Libdeflate {
-  RONDO_LIBDEFLATE_FUNCTIONS(RONDO_FUNCTION_POINTER)
-};
-#undef RONDO_FUNCTION_POINTER
 
-// Safe on any thread. A table lasts as long as the process.
-Result<const ZlibNg*> load_zlib_ng();
-Result<const Libdeflate*> load_libdeflate();
+struct Libdeflate {
+  SharedLibrary library{"libdeflate.so.0"};
+  RONDO_IMPORT(libdeflate_adler32);
+  RONDO_IMPORT(libdeflate_alloc_compressor);
+  RONDO_IMPORT(libdeflate_alloc_decompressor);
+  RONDO_IMPORT(libdeflate_crc32);
+  RONDO_IMPORT(libdeflate_deflate_compress);
+  RONDO_IMPORT(libdeflate_deflate_compress_bound);
+  RONDO_IMPORT(libdeflate_free_compressor);
+  RONDO_IMPORT(libdeflate_free_decompressor);
+  RONDO_IMPORT(libdeflate_gzip_decompress_ex);
+  RONDO_IMPORT(libdeflate_zlib_decompress_ex);
+};
+
+// Safe on any thread. The table lasts as long as the process, and so outlives the pool's threads.
+template <class Table>
+Result<const Table*> load() {
+  static const Table* const table = new Table;
+  if (Result<void> status = table->library.status(); !status) return Failure(std::move(status.error()));
+  return table;
+}
 
 }  // namespace rondo::zlib
