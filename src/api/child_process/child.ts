@@ -11,7 +11,6 @@ import { Socket } from '../net/socket.ts';
 import { legacyClass } from '../stream/legacy_class.ts';
 import { errnoException } from '../util/system_errors.ts';
 import { type NativeProcess, referenceProcess, signalProcess, startProcess } from './child_binding.js';
-import type { Messenger } from './ipc_channel.ts';
 import { commandOf, type Launch, spawnError } from './options.ts';
 import { type Signal, signalName, signalNumber } from './signal_names.ts';
 import { PIPE, planStdio, type StdioPlan } from './stdio_plan.ts';
@@ -89,9 +88,6 @@ function openStdio(child: ChildProcess, plan: StdioPlan, pipes: number[] | undef
   });
   [child.stdin, child.stdout, child.stderr] = child.stdio;
 }
-
-// biome-ignore lint/suspicious/noUnsafeDeclarationMerging: a child with a channel gets these
-interface ChildProcessClass extends Partial<Pick<Messenger, 'send' | 'disconnect' | 'channel'>> {}
 
 class ChildProcessClass extends EventEmitter {
   _closesNeeded = 1;

@@ -84,7 +84,7 @@ export function execFile(file: unknown, ...rest: unknown[]): ChildProcess {
     const cmd = [file, ...args].join(' ');
     const killed = child.killed || wasStopped;
     failure ??= Object.assign(new Error(`Command failed: ${cmd}\n${stderr()}`), { code, killed, signal: endedBy });
-    callback(Object.assign(failure, { cmd }, child.timedOut ? { timedOut: true } : {}), stdout(), stderr());
+    callback(Object.assign(failure, { cmd, timedOut: child.timedOut }), stdout(), stderr());
   };
   child.on('close', finish).on('error', (error: Error) => {
     failure = error;

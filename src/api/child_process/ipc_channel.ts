@@ -10,6 +10,7 @@ import { EventEmitter } from '../events/emitter.ts';
 import { ConnectionHandle } from '../net/connection_handle.ts';
 import { Kind } from '../net/descriptor.ts';
 import { onData, onEnd, onWriteError, PENDING, Send } from '../net/stream_handle.ts';
+import { Queue } from '../stream/queue.ts';
 import { errnoException } from '../util/system_errors.ts';
 import { attachDescriptor, newChannel, takeDescriptor } from './child_binding.js';
 import { type Framing, framingFor } from './ipc_framing.ts';
@@ -97,7 +98,7 @@ class Channel {
   readonly #onClosed: (() => void) | undefined;
   #ledger: Ledger | undefined;
   #unacknowledged: Parcel | undefined;
-  #afterAcknowledgement: Outgoing[] = [];
+  readonly #afterAcknowledgement = new Queue<Outgoing>();
   /** Defined while the kernel has not taken everything. */
   #afterDrain: Outgoing[] | undefined;
   /** Messages that came before anything listened. */
@@ -135,8 +136,9 @@ class Channel {
     }
     validateMessage(message);
     if (handle) handles().validateSendable(handle);
-    if (this.#unacknowledged !== undefined) return this.#afterAcknowledgement.push(outgoing) === 1;
-    return this.#transmit(outgoing);
+    if (this.#unacknowledged === undefined) return this.#transmit(outgoing);
+    this.#afterAcknowledgement.push(outgoing);
+    return this.#afterAcknowledgement.size === 1;
   }
 
   disconnect(): void {
@@ -233,8 +235,8 @@ class Channel {
       emitWarning('Handle did not reach the receiving process correctly', 'SentHandleNotReceivedWarning');
     this.#unacknowledged = undefined;
     this.#settle(parcel, hasArrived);
-    while (this.#unacknowledged === undefined && this.#afterAcknowledgement.length > 0) {
-      this.#transmit(this.#afterAcknowledgement.shift() as Outgoing);
+    while (this.#unacknowledged === undefined && this.#afterAcknowledgement.size > 0) {
+      this.#transmit(this.#afterAcknowledgement.shift());
     }
   }
 
@@ -266,7 +268,7 @@ class Channel {
     this.#handle?.close();
     this.#unacknowledged?.afterDelivery?.();
     this.#ledger?.clear();
-    for (const outgoing of this.#afterAcknowledgement.splice(0)) {
+    for (const outgoing of this.#afterAcknowledgement.takeAll()) {
       if (outgoing.callback) this.#report(outgoing, codedError(Error, 'ERR_IPC_CHANNEL_CLOSED', 'Channel closed'));
     }
     nextTick(() => this.#target.emit('disconnect'));

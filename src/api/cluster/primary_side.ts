@@ -91,7 +91,7 @@ function fork(env?: object): Worker {
   const id = ++lastId;
   const { exec, args, ...options } = cluster.settings;
   const child = childProcess.fork(exec, args, { ...options, env: { ...process.env, ...env, NODE_UNIQUE_ID: `${id}` } });
-  const worker = new Worker({ id, process: child as WorkerProcess });
+  const worker = new Worker({ id, process: child as unknown as WorkerProcess });
   const link: Link = new Link(worker.process, (request) => onRequest(worker, link, request));
   const leaveOutlets = (): void => {
     for (const key of outlets.keys()) leaveOutlet(key, link);

@@ -12,6 +12,7 @@ import {
   validateString,
 } from '../../engine/validate.ts';
 import { checkedPort, isIP } from '../net/ip.ts';
+import { startEntry } from '../net/timing.ts';
 import { findAddresses, findNames } from './lookup_binding.js';
 
 const urls = lazy(() => import('../url/url.public.ts'));
@@ -91,11 +92,13 @@ function resolve({ hostname, family, hints, order }: Query, done: (error: Error 
   const literal = isIP(hostname);
   if (literal !== 0) return nextTick(done, null, [{ address: hostname, family: literal }]);
   const ascii = /^[ -~]*$/.test(hostname) ? hostname : urls().default.domainToASCII(hostname) || hostname;
+  const report = startEntry('dns', 'lookup', { hostname, family, hints, verbatim: order === 'verbatim', order });
   const onAddresses = (error: Error | null, addresses: string[]): void => {
     if (error) return done(lookupError(error, hostname), []);
     const found = addresses.map((address) => ({ address, family: address.includes(':') ? 6 : 4 }));
     if (order !== 'verbatim') found.sort((a, b) => (a.family - b.family) * (order === 'ipv4first' ? 1 : -1));
     done(null, found);
+    report?.({ addresses: found.map(({ address }) => address) });
   };
   findAddresses.queue(onAddresses, ascii, family, hints);
 }
@@ -120,7 +123,13 @@ export function lookup(hostname: string, options: unknown, callback?: unknown): 
 Object.defineProperty(lookup, promisifyNames, { value: ['address', 'family'] });
 
 function queueService(address: string, port: number, done: (error: Error | null, ...names: string[]) => void): void {
-  findNames.queue((error, names) => (error ? done(lookupError(error, address)) : done(null, ...names)), address, port);
+  const report = startEntry('dns', 'lookupService', { host: address, port });
+  const onNames = (error: Error | null, names: [string, string]): void => {
+    if (error) return done(lookupError(error, address));
+    done(null, ...names);
+    report?.({ hostname: names[0], service: names[1] });
+  };
+  findNames.queue(onNames, address, port);
 }
 
 function checkedService(address: string, port: number): number {

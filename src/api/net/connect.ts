@@ -14,11 +14,12 @@ import {
   getDefaultAutoSelectFamily,
   getDefaultAutoSelectFamilyAttemptTimeout,
 } from './defaults.ts';
-import { EALREADY, EISCONN, ETIMEDOUT, Kind } from './descriptor.ts';
+import { EALREADY, EINVAL, EISCONN, ETIMEDOUT, Kind } from './descriptor.ts';
 import { blockedIp, checkedPort, invalidIp, isIP } from './ip.ts';
 import { attachHandle, kExtras, kNoDelay, prepareReuse, type Socket } from './socket.ts';
 import { openSocket } from './socket_binding.js';
 import type { StreamHandle } from './stream_handle.ts';
+import { startEntry } from './timing.ts';
 
 const dns = lazy(() => import('../dns/dns.public.ts'));
 
@@ -191,9 +192,9 @@ class Dialler {
   #attempt({ address, family }: Candidate): Error | undefined {
     const socket = this.#socket;
     const port = this.#port;
-    if (socket[kExtras]?.blockList?.check(address, `ipv${family}`)) return blockedIp(address);
     socket.emit('connectionAttempt', address, port, family);
     if (!this.#isWanted) return undefined;
+    if (socket[kExtras]?.blockList?.check(address, `ipv${family}`)) return blockedIp(address);
     socket.autoSelectFamilyAttemptedAddresses?.push(`${address}:${port}`);
 
     const fd = takeBound(socket) ?? this.#openSocket(family);
@@ -203,11 +204,13 @@ class Dialler {
       socket.emit('connectionAttemptFailed', address, port, family, error);
       return error;
     };
+    const report = startEntry('net', 'connect', { host: address, port });
     const onOutcome = (outcome: number): void => {
       clearTimeout(this.#timer);
       if (!this.#isWanted) return;
-      if (outcome < 0) this.#fail(refused(outcome));
-      else announceConnected(socket);
+      if (outcome < 0) return this.#fail(refused(outcome));
+      announceConnected(socket);
+      report?.();
     };
     const status = fd < 0 ? fd : this.#handle.connect(fd, address, port, onOutcome);
     if (status < 0) return refused(status);
@@ -225,7 +228,7 @@ class Dialler {
     const { localAddress, localPort } = this.#options;
     if (!localAddress && !localPort) return openSocket(family, false);
     const address = localAddress || (family === 4 ? '0.0.0.0' : '::');
-    const bound = bindTcp(address, (localPort ?? 0) & 0xffff);
+    const bound = isIP(address) === family ? bindTcp(address, (localPort ?? 0) & 0xffff) : EINVAL;
     return typeof bound === 'number' ? exceptionWithHostPort(bound, 'bind', address, localPort) : bound.detach();
   }
 

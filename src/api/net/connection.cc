@@ -71,18 +71,31 @@ void Connection::on_ready(uint8_t events) {
 }
 
 void Connection::read_available(bool hung_up) {
-  const MutableByteView buffer = io().read_buffer;
   for (int reads = 0; reads < kReadsPerTurn && reading_ && state_ == State::kOpen; ++reads) {
-    const ssize_t count = receive(buffer);
+    const ssize_t count = read_once();
     if (count == -EAGAIN) return;
     if (count <= 0) {
       set_reading(false);
       return announce_end(count == 0 ? UV_EOF : static_cast<int>(count));
     }
-    note_activity();
-    announce_data(buffer.first(static_cast<size_t>(count)));
-    if (std::cmp_less(count, buffer.size()) && !hung_up) return;  // another read would only say EAGAIN
+    if (!in_bulk_ && !hung_up) return;  // another read would only say EAGAIN
   }
+}
+
+ssize_t Connection::read_once() {
+  // A bulk transfer is read straight into the memory that JavaScript will get.
+  Bytes own = in_bulk_ && script_keeps_data() ? Bytes::allocate(kReadSize).value_or(Bytes()) : Bytes();
+  const MutableByteView buffer = own.size() > 0 ? own.view() : io().read_buffer;
+  const ssize_t count = receive(buffer);
+  if (count <= 0) return count;
+  note_activity();
+  in_bulk_ = std::cmp_equal(count, kReadSize);
+  if (in_bulk_ && own.size() > 0) {
+    announce_data(std::move(own));
+  } else {
+    announce_data(buffer.first(static_cast<size_t>(count)));
+  }
+  return count;
 }
 
 WriteQueue& Connection::queue() {

@@ -42,6 +42,7 @@ class Connection : public Stream, public Watch {
   void after_callback() override;
   void finish_connecting();
   void read_available(bool hung_up);
+  ssize_t read_once();
   void resume_writing();
   int send_queued();
   void begin_writing();
@@ -59,7 +60,8 @@ class Connection : public Stream, public Watch {
   bool has_sent_ : 1 = false;    // in the callback in progress
   bool backlogged_ : 1 = false;  // announce_drained() is owed
   bool shutting_down_ : 1 = false;
-  int16_t error_ = 0;  // of connecting, then of writing
+  bool in_bulk_ : 1 = false;  // the last read filled its buffer
+  int16_t error_ = 0;         // of connecting, then of writing
   std::unique_ptr<WriteQueue> queue_;
   int64_t last_active_ms_ = 0;
 };

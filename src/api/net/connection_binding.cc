@@ -47,8 +47,15 @@ Result<void> set_window(IoState& io, HeldMutableBytes window) {
 
 int64_t idle_ms(Loop& loop, Stream& stream) { return loop.clock().elapsed_ms() - stream.last_active_ms(); }
 
-void in_close_phase(Loop& loop, Callback callback) {
-  loop.post([callback = std::move(callback)] { callback(); }, Phase::kClose);
+// The last handle closed is the first to hear of it, as on Node.
+void in_close_phase(IoState& io, Callback callback) {
+  io.closing.push_back(std::move(callback));
+  if (io.closing.size() > 1) return;
+  io.realm.loop().post(
+      [&io] {
+        for (auto batch = std::exchange(io.closing, {}); !batch.empty(); batch.pop_back()) batch.back()();
+      },
+      Phase::kClose);
 }
 
 std::unique_ptr<Connection> new_connection(IoState& io) { return std::make_unique<Connection>(io); }

@@ -55,15 +55,14 @@ export class Handle {
 
   protected applyReference(): void {}
 
-  /** The callback runs in the close phase. */
+  /** The callback runs in the close phase, after any that release() queues there. */
   close(callback?: () => void): void {
-    if (!this.closed) {
-      this.closed = true;
-      if (this.referenced && this.tally !== undefined) this.tally.count--;
-      this.release();
-      this.fd = -1;
-    }
     if (typeof callback === 'function') inClosePhase(callback);
+    if (this.closed) return;
+    this.closed = true;
+    if (this.referenced && this.tally !== undefined) this.tally.count--;
+    this.release();
+    this.fd = -1;
   }
 
   /** Hands the descriptor to a new owner. Only for a handle that nothing watches. */

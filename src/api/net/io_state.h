@@ -7,7 +7,7 @@
 
 #include "api/net/poller.h"
 #include "api/net/write_queue.h"
-#include "engine/realm.h"
+#include "engine/callback.h"
 
 namespace rondo::net {
 
@@ -20,6 +20,8 @@ struct IoState : ModuleState {
   Realm& realm;
   Poller poller;
   std::vector<std::unique_ptr<WriteQueue>> spare_queues;
+  // The callbacks of handles that wait for the close phase.
+  std::vector<Callback> closing;
   // Memory that JavaScript can see, through which it borrows incoming bytes. At least kReadSize long.
   HeldMutableBytes window;
   std::array<uint8_t, kReadSize> read_buffer;

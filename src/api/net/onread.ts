@@ -32,14 +32,14 @@ export class Onread {
     return this.#unread !== undefined;
   }
 
-  /** The chunk is only lent. The socket reads no more while some is unread. */
-  deliver(chunk: Uint8Array): void {
+  /** The socket reads no more while some is unread. */
+  deliver(chunk: Uint8Array, isLent = true): void {
     let rest = chunk;
     while (rest.length > 0 && !this.#socket.destroyed) {
       const buffer = this.#buffer;
       if (this.paused || !buffer?.length) {
         this.paused = true;
-        this.#unread = new Uint8Array(rest);
+        this.#unread = isLent ? new Uint8Array(rest) : rest;
         return;
       }
       const length = Math.min(rest.length, buffer.length);
@@ -53,7 +53,7 @@ export class Onread {
   deliverUnread(): void {
     const unread = this.#unread;
     this.#unread = undefined;
-    if (unread !== undefined) this.deliver(unread);
+    if (unread !== undefined) this.deliver(unread, false);
   }
 
   #nextBuffer(): void {

@@ -323,7 +323,7 @@ class SocketClass extends Duplex {
       done(error);
     } else {
       done(error);
-      nextTick(() => this.emit('close', Boolean(error)));
+      nextTick(() => this.emit('close'));
     }
     const counter = this._server;
     if (!counter) return;

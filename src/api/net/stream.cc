@@ -38,6 +38,11 @@ void Stream::announce_data(ByteView bytes) {
   reader_ != nullptr ? reader_->on_data(bytes) : pass_data_to_script(bytes);
 }
 
+void Stream::announce_data(Bytes bytes) {
+  bytes_read_ += bytes.size();
+  if (listener_) listener_(Event::kData, std::move(bytes));
+}
+
 void Stream::announce_end(int status) { reader_ != nullptr ? reader_->on_end(status) : pass_end_to_script(status); }
 
 void Stream::announce_drained(int status) {

@@ -85,8 +85,12 @@ class Stream : public Native {
   virtual void enqueue_held(HeldBytes bytes) { enqueue(bytes.view); }
   virtual void release() = 0;
 
+  [[nodiscard]] bool script_keeps_data() const { return reader_ == nullptr && !lends_data_; }
+
   // Only from a loop task. Any of these may close the stream.
   void announce_data(ByteView bytes);
+  // Only if script_keeps_data(), when it saves a copy.
+  void announce_data(Bytes bytes);
   void announce_end(int status);
   void announce_drained(int status);
   void announce_shut_down(int status);
