@@ -10,12 +10,11 @@ list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 
 find_program(NODE node REQUIRED)
 find_package(V8 REQUIRED)
-find_path(LIBRARY_INCLUDE_DIR simdutf.h REQUIRED)
 
 include_directories(src)
-include_directories(SYSTEM "${LIBRARY_INCLUDE_DIR}" "${V8_INCLUDE_DIR}")
+include_directories(SYSTEM "${V8_INCLUDE_DIR}")
 add_compile_options(-fPIE -fno-exceptions -fvisibility=hidden -ffunction-sections -fstack-protector-strong
-  -Wall -Wextra -Werror -Wno-missing-field-initializers)
+  -Wall -Wextra -Werror -Wno-missing-field-initializers -fpch-preprocess)
 # First in the search path, ahead of the toolchain's folder, is the build's own copy of V8.
 add_link_options("-Wl,-rpath,$ORIGIN/lib" -pie -Wl,--gc-sections -Wl,--as-needed)
 
@@ -25,6 +24,8 @@ list(FILTER core_sources EXCLUDE REGEX "(_test|main|embedded_image)\\.cc$")
 include(BindingModules)
 add_library(rondo_core STATIC ${core_sources} "${binding_modules_source}")
 
+target_precompile_headers(rondo_core PRIVATE cmake/precompiled.h)
+
 # Links installed libraries by name. A folder calls it from its libraries.cmake.
 function(rondo_link)
   foreach(name IN LISTS ARGN)
@@ -33,13 +34,14 @@ function(rondo_link)
   endforeach()
 endfunction()
 
-rondo_link(simdutf uv)
+# libnode exports its own simdutf and Highway, and the first definition wins.
+rondo_link(simdutf hwy)
+target_link_libraries(rondo_core PUBLIC V8::V8)
+rondo_link(uv)
 file(GLOB_RECURSE library_lists CONFIGURE_DEPENDS src/libraries.cmake)
 foreach(library_list IN LISTS library_lists)
   include("${library_list}")
 endforeach()
-# Last, because libnode exports its own simdutf and Highway, and the first definition wins.
-target_link_libraries(rondo_core PUBLIC V8::V8)
 
 include(LibraryImage)
 add_executable(rondo src/cli/main.cc src/cli/embedded_image.cc)

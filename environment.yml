@@ -11,6 +11,8 @@ dependencies:
   - mold=2.40.4
   - ccache=4.14
   - clang-tools=22.1.0
+  # For the compiler headers that clang-tidy needs.
+  - clang=22.1.0
   - gtest=1.18.0
   - libuv=1.52.1
   - openssl=3.6.5
@@ -24,4 +26,5 @@ dependencies:
   - zstd=1.5.7
   - c-ares=1.34.8
   - hdrhistogram-c=0.11.9
-  - mimalloc=3.2.7
+  - libnghttp2=1.68.1
+  - xxhash=0.8.3

@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "base/version.h"
+#include "cli/env_files.h"
 #include "cli/loader_tables.h"
 #include "cli/options.h"
 #include "runtime/runtime.h"
@@ -39,15 +40,24 @@ void prepare_process() {
   }
 }
 
+Result<CommandLine> read_command(const std::vector<std::string>& words) {
+  auto parse = [&] {
+    const char* node_options = std::getenv("NODE_OPTIONS");
+    return parse_command_line(words, node_options != nullptr ? node_options : "");
+  };
+  CommandLine command = TRY(parse());
+  if (command.env_files.empty()) return command;
+  TRY(apply_env_files(command));
+  return parse();
+}
+
 int run(int argc, char** argv) {
   prepare_process();
   const Result<std::unique_ptr<Loop>> loop = Loop::create();
   if (!loop) return refuse(argv[0], loop.error()->message, 1);
 
   argv = uv_setup_args(argc, argv);  // makes room for process.title
-  const char* node_options = std::getenv("NODE_OPTIONS");
-  const Result<CommandLine> command =
-      parse_command_line(std::vector<std::string>(argv, argv + argc), node_options != nullptr ? node_options : "");
+  const Result<CommandLine> command = read_command({argv, argv + argc});
   if (!command) return refuse(argv[0], command.error()->message, kBadUsage);
   if (command->launch.has("--version")) return std::printf("rondo %s\n", kVersion) < 0 ? 1 : 0;
   if (command->launch.has("--help")) return std::fputs(usage().c_str(), stdout) < 0 ? 1 : 0;

@@ -99,6 +99,7 @@ class Parser {
   }
 
   void record(std::string_view name, std::string value) {
+    if (name.starts_with("--env-file")) out_.env_files.emplace_back(name, value);
     out_.launch.options[std::string(name)].push_back(std::move(value));
   }
 

@@ -15,6 +15,8 @@ struct CommandLine {
   Launch launch;
   // Options that rondo does not know, for V8 to accept or refuse.
   std::vector<std::string> engine_flags;
+  // Each --env-file or --env-file-if-exists, with its file, in the order given.
+  std::vector<std::pair<std::string_view, std::string>> env_files;
 };
 
 // `words` starts with the program's name. What it holds comes after, and so overrides, NODE_OPTIONS.

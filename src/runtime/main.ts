@@ -21,6 +21,7 @@ import { judgeRejectionsWith } from '../engine/rejections.ts';
 import { queueMicrotask } from '../engine/ticks.ts';
 import '../engine/stack_trace.ts';
 import '../engine/validate.ts';
+import { mainFileFor } from '../api/module/main_module.ts';
 import { resolve } from '../api/path/posix.ts';
 import { sendWarningsTo } from '../engine/warnings.ts';
 import { defineGlobals } from './globals.ts';
@@ -61,7 +62,8 @@ export function start(): void {
     const source = files().default.readFileSync(0, 'utf8');
     return hasFlag('--check') ? checkSyntax(source, '[stdin]') : runEval(source, { print, name: '[stdin]' });
   }
-  process.argv[1] = resolve(script);
-  if (hasFlag('--check')) return checkSyntax(files().default.readFileSync(script, 'utf8'), process.argv[1]);
-  runMain();
+  if (!hasFlag('--entry-url')) process.argv[1] = resolve(script);
+  if (!hasFlag('--check')) return runMain();
+  const file = mainFileFor(script);
+  checkSyntax(files().default.readFileSync(file, 'utf8'), file);
 }

@@ -7,14 +7,17 @@ import { libraryVersions } from './versions_binding.js';
 
 const [rondo, node] = ownVersions();
 
+/** The ABI number of the Node release that rondo follows. Installers choose prebuilt add-ons by it. */
+const moduleVersion = 147;
+
 export const versions: Record<string, string> = {};
-for (const [name, value] of [['node', node], ['rondo', rondo], ...libraryVersions()]) {
+for (const [name, value] of [['node', node], ['rondo', rondo], ['modules', `${moduleVersion}`], ...libraryVersions()]) {
   Object.defineProperty(versions, name, { value, enumerable: true, configurable: true });
 }
 
 export const config = Object.freeze({
   target_defaults: Object.freeze({ default_configuration: 'Release' }),
-  variables: Object.freeze({ host_arch: 'x64', target_arch: 'x64', icu_small: false, v8_enable_i18n_support: 1 }),
+  variables: Object.freeze({ host_arch: 'x64', target_arch: 'x64', icu_small: false, node_module_version: moduleVersion, v8_enable_i18n_support: 1 }),
 });
 
 const tls = isBuiltinName('tls');

@@ -91,6 +91,7 @@ const onFirstRead = {
     'openStdin',
     'dlopen',
   ),
+  ...exportsOf(lazy(() => import('./report.ts')), 'report'),
   ...exportsOf(control, 'umask', 'execve', 'ref', 'unref'),
   ...exportsOf(signals, 'kill', '_kill'),
   ...exportsOf(usage, 'memoryUsage', 'constrainedMemory', 'availableMemory'),

@@ -1,5 +1,7 @@
 // The versions of the libraries that are loaded.
 #include <brotli/encode.h>
+#include <gnu/libc-version.h>
+#include <link.h>
 #include <openssl/crypto.h>
 #include <unicode/uchar.h>
 #include <unicode/uversion.h>
@@ -33,7 +35,25 @@ std::vector<std::pair<const char*, std::string>> library_versions() {
           {"zstd", ZSTD_versionString()}};
 }
 
-constexpr std::array kBindings{expose<library_versions, "libraryVersions">};
+std::pair<const char*, std::string> glibc_versions() {
+  return {gnu_get_libc_version(), std::to_string(__GLIBC__) + "." + std::to_string(__GLIBC_MINOR__)};
+}
+
+std::vector<std::string> loaded_libraries() {
+  std::vector<std::string> paths;
+  auto add = [](dl_phdr_info* library, size_t /*size*/, void* list) {
+    if (*library->dlpi_name != '\0') static_cast<decltype(paths)*>(list)->emplace_back(library->dlpi_name);
+    return 0;
+  };
+  dl_iterate_phdr(add, &paths);
+  return paths;
+}
+
+constexpr std::array kBindings{
+    expose<library_versions, "libraryVersions">,
+    expose<glibc_versions, "glibcVersions">,
+    expose<loaded_libraries, "loadedLibraries">,
+};
 
 }  // namespace
 

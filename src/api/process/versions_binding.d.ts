@@ -1,1 +1,3 @@
 export function libraryVersions(): [name: string, version: string][];
+export function glibcVersions(): [running: string, builtAgainst: string];
+export function loadedLibraries(): string[];

@@ -1,5 +1,6 @@
-import { codedError, notBuilt } from '../../engine/errors.ts';
+import { codedError } from '../../engine/errors.ts';
 import { defineLazy, exportsOf, lazy } from '../../engine/lazy.ts';
+import { unbuiltFunctions } from '../unbuilt/unbuilt_module.ts';
 import * as heap from './heap_binding.js';
 
 const serialization = lazy(() => import('./serialization.ts'));
@@ -13,9 +14,10 @@ function notBuildingSnapshot(): never {
 }
 
 const unbuilt = `getHeapSnapshot writeHeapSnapshot setHeapSnapshotNearHeapLimit getCppHeapStatistics queryObjects
-  takeCoverage stopCoverage GCProfiler startCpuProfile startHeapProfile`.split(/\s+/);
+  takeCoverage stopCoverage GCProfiler startCpuProfile startHeapProfile`;
 
 const v8 = {
+  ...unbuiltFunctions('v8', unbuilt),
   cachedDataVersionTag: heap.cachedDataVersionTag,
   setFlagsFromString: heap.setFlagsFromString,
   isStringOneByteRepresentation: heap.isStringOneByteRepresentation,
@@ -30,12 +32,6 @@ const v8 = {
     setDeserializeMainFunction: notBuildingSnapshot,
   },
 };
-
-for (const name of unbuilt) {
-  Reflect.set(v8, name, function unavailable() {
-    throw notBuilt(`v8.${name}`);
-  });
-}
 
 export default defineLazy(v8, {
   ...exportsOf(serialization, 'serialize', 'deserialize'),

@@ -41,7 +41,8 @@ struct WriteDelegate final : Forwarding<v8::ValueSerializer::Delegate> {
 struct ReadDelegate final : Forwarding<v8::ValueDeserializer::Delegate> {
   using Forwarding::Forwarding;
 
-  v8::MaybeLocal<v8::Object> ReadHostObject(v8::Isolate* /*isolate*/) override {
+  v8::MaybeLocal<v8::Object> ReadHostObject(v8::Isolate* isolate) override {
+    const v8::Isolate::AllowJavascriptExecutionScope allowed(isolate);  // V8 forbids it while reading
     v8::Local<v8::Value> object;
     return ask("readHostObject").ToLocal(&object) ? object.As<v8::Object>() : v8::MaybeLocal<v8::Object>();
   }

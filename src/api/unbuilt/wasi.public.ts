@@ -1,0 +1,3 @@
+import { unbuiltFunctions } from './unbuilt_module.ts';
+
+export default unbuiltFunctions('wasi', 'WASI');
