@@ -14,7 +14,7 @@ Result<void> apply_env_files(const CommandLine& command) {
 
     const auto contents = modules::read_whole_file(file);
     if (contents) {
-      EnvVariables added = parse_dotenv(*contents);
+      EnvVariables added = parse_dotenv(as_text(contents->view()));
       added.merge(variables);
       variables = std::move(added);
     } else if (contents.error()->errnum != -ENOENT) {

@@ -78,6 +78,7 @@ void Loop::finish_turn() {
   run_phase(Phase::kPending);
   poll();
   run_phase(Phase::kPoll);
+  run_phase(Phase::kPending);  // as in Node, a write made by an I/O callback completes before the immediates
   if (agenda_ != nullptr && agenda_->has_immediates()) {
     report(Phase::kCheck);
     agenda_->run_immediates();

@@ -10,7 +10,7 @@ namespace rondo {
 // By name. The last assignment to a name wins.
 using EnvVariables = std::map<std::string, std::string>;
 
-// As on Node, every carriage return is dropped and a byte order mark stays part of the first name.
+// Carriage returns and a byte order mark are dropped.
 EnvVariables parse_dotenv(std::string_view source);
 
 }  // namespace rondo

@@ -1,0 +1,35 @@
+const assert = require('node:assert/strict');
+const { createHistogram, eventLoopUtilization, monitorEventLoopDelay, timerify } = require('node:perf_hooks');
+const { setTimeout: sleep } = require('node:timers/promises');
+const { test } = require('../../../tests/harness.cjs');
+
+test('a measure spans its marks, and observers hear of it', async () => {
+  const heard = new Promise((resolve) => new PerformanceObserver(resolve).observe({ type: 'measure' }));
+  performance.mark('b', { startTime: 30 });
+  performance.mark('a', { startTime: 10 });
+  const measure = performance.measure('span', 'a', 'b');
+  assert.deepEqual(measure.toJSON(), { name: 'span', entryType: 'measure', startTime: 10, duration: 20, detail: null });
+  assert.deepEqual(performance.getEntriesByType('mark').map(({ name }) => name), ['a', 'b']);
+  assert.deepEqual((await heard).getEntries(), [measure]);
+  performance.clearMarks('a');
+  assert.throws(() => performance.measure('span', 'a'), { name: 'SyntaxError' });
+});
+
+test('a histogram gives percentiles', () => {
+  const histogram = createHistogram();
+  for (let value = 1; value <= 100; value++) histogram.record(value);
+  assert.deepEqual([histogram.min, histogram.maxBigInt, histogram.mean, histogram.percentile(90)], [1, 100n, 50.5, 90]);
+  assert.equal(timerify(Math.max, { histogram })(1, 2), 2);
+  assert.equal(histogram.count, 101);
+});
+
+test('holding the loop shows as delay and as activity', async () => {
+  using delays = monitorEventLoopDelay({ resolution: 1 });
+  delays.enable();
+  await sleep(5);
+  const before = eventLoopUtilization();
+  for (const until = performance.now() + 30; performance.now() < until; );
+  assert.equal(eventLoopUtilization(before).utilization, 1);
+  await sleep(5);
+  assert.ok(delays.max >= 29e6);
+});

@@ -1,0 +1,80 @@
+const assert = require('node:assert/strict');
+const { test, runScript, seededRandom } = require('../../tests/harness.cjs');
+
+test('ticks run first in, first out, with their arguments, however the queue grows', async () => {
+  const random = seededRandom(1);
+  const total = 60_000;
+  let queued = 0;
+  let ran = 0;
+  const { promise, resolve } = Promise.withResolvers();
+  function queueSome(count) {
+    for (let i = 0; i < count && queued < total; i++) {
+      const id = queued++;
+      const sent = Array(Math.floor(random() * 4)).fill(id);
+      process.nextTick((...received) => {
+        assert.deepEqual([ran++, received], [id, sent]);
+        queueSome(Math.floor(random() * (random() < 0.001 ? 20_000 : 2)) + Number(ran === queued));
+        if (ran === total) resolve();
+      }, ...sent);
+    }
+  }
+  queueSome(1);
+  await promise;
+});
+
+test("V8's own tasks run from the loop", () => {
+  const { stdout } = runScript(
+    async () => {
+      await WebAssembly.compile(Uint8Array.of(0, 0x61, 0x73, 0x6d, 1, 0, 0, 0));
+      console.log('compiled');
+      using _alive = setInterval(globalThis.gc, 5);
+      console.log(await Atomics.waitAsync(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5).value);
+      const { promise, resolve } = Promise.withResolvers();
+      globalThis.registry = new FinalizationRegistry(resolve);
+      globalThis.registry.register({}, 'finalized');
+      console.log(await promise);
+    },
+    { flags: ['--expose-gc'] },
+  );
+  assert.equal(stdout, 'compiled\ntimed-out\nfinalized\n');
+});
+
+test('a library module that failed to load on a full stack loads later', () => {
+  const { stdout, status } = runScript(() => {
+    (function dive() {
+      try {
+        dive();
+      } catch {
+        console.log(new URL('http://a/b').searchParams);
+      }
+    })();
+  });
+  assert.deepEqual([status, stdout], [0, 'URLSearchParams {}\n']);
+});
+
+test('a lazy global can be read, replaced and deleted like any other', () => {
+  const { stdout } = runScript(() => {
+    globalThis.Blob = 1;
+    delete globalThis.TextEncoder;
+    console.log(Blob, typeof TextEncoder, Object.getOwnPropertyDescriptor(globalThis, 'URL').value === require('node:url').URL);
+  });
+  assert.equal(stdout, '1 undefined true\n');
+});
+
+test('every builtin and every global loads', () => {
+  for (const name of require('node:module').builtinModules) assert.ok(require(name), name);
+  for (const name of Object.getOwnPropertyNames(globalThis)) assert.ok(name === 'undefined' || globalThis[name] !== undefined, name);
+});
+
+test("a binding refuses a wrong argument in Node's words", () => {
+  const { getPriority } = require('node:os');
+  assert.throws(() => getPriority('1'), {
+    code: 'ERR_INVALID_ARG_TYPE',
+    message: `The "pid" argument must be of type number. Received type string ('1')`,
+  });
+  assert.throws(() => getPriority(2 ** 33), {
+    code: 'ERR_OUT_OF_RANGE',
+    message: 'The value of "pid" is out of range. It must be >= -2147483648 && <= 2147483647. Received 8_589_934_592',
+  });
+  assert.throws(() => getPriority(Number.NaN), { code: 'ERR_OUT_OF_RANGE' });
+});
