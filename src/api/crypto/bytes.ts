@@ -1,0 +1,84 @@
+// Bytes on their way into and out of crypto's functions.
+import { invalidArgType, invalidArgValue } from '../../engine/errors.ts';
+import { Buffer, FastBuffer } from '../buffer/buffer.ts';
+import { type BufferEncoding, encodingId, HEX, UTF8 } from '../buffer/encodings.ts';
+import { bytesOf } from '../buffer/fast_buffer.ts';
+import { isAnyArrayBuffer } from '../util/types.ts';
+import type { Binary, Data } from './handles.ts';
+
+export const binaryTypes = ['ArrayBuffer', 'Buffer', 'TypedArray', 'DataView'];
+export const dataTypes = ['string', ...binaryTypes];
+export const viewOrTextTypes = ['string', 'Buffer', 'TypedArray', 'DataView'];
+
+export function isBinary(value: unknown): value is Binary {
+  return ArrayBuffer.isView(value) || isAnyArrayBuffer(value);
+}
+
+export function isData(value: unknown): value is Data {
+  return typeof value === 'string' || isBinary(value);
+}
+
+/** UTF-8 text stays a string, so that a password never lands in Buffer's shared pool. */
+export function toData(value: unknown, name: string, encoding?: unknown): Data {
+  if (!isData(value)) throw invalidArgType(name, dataTypes, value);
+  if (typeof value !== 'string' || encoding === 'buffer' || encodingId(encoding) === UTF8) return value;
+  return Buffer.from(value, encoding as BufferEncoding);
+}
+
+export function toBinary(value: unknown, name: string, encoding?: unknown): Binary {
+  const data = toData(value, name, encoding);
+  return typeof data === 'string' ? Buffer.from(data) : data;
+}
+
+/** The argument of an update(), whose unknown encodings mean UTF-8. */
+export function toChunk(data: unknown, encoding: unknown): Data {
+  if (typeof data !== 'string') {
+    if (ArrayBuffer.isView(data)) return data;
+    throw invalidArgType('data', viewOrTextTypes, data);
+  }
+  const id = encodingId(encoding) ?? UTF8;
+  if (id === UTF8) return data;
+  if (id === HEX && data.length % 2 !== 0) {
+    throw invalidArgValue('encoding', encoding, `is invalid for data of length ${data.length}`);
+  }
+  return Buffer.from(data, encoding as BufferEncoding);
+}
+
+export function sizeOf(data: Data): number {
+  return typeof data === 'string' ? Buffer.byteLength(data) : data.byteLength;
+}
+
+export function toBuffer(bytes: ArrayBuffer): Buffer {
+  return new FastBuffer(bytes);
+}
+
+/** In memory of its own. */
+export function copyOf(source: Binary): Buffer {
+  return new FastBuffer(bytesOf(source));
+}
+
+export function joined(...parts: Binary[]): Buffer {
+  const whole = new FastBuffer(parts.reduce((size, part) => size + part.byteLength, 0));
+  let end = 0;
+  for (const part of parts) {
+    whole.set(bytesOf(part), end);
+    end += part.byteLength;
+  }
+  return whole;
+}
+
+/** A Buffer, or text if an encoding is named. */
+export function present(bytes: ArrayBuffer | Buffer, encoding?: unknown): Buffer | string {
+  const buffer = ArrayBuffer.isView(bytes) ? bytes : toBuffer(bytes);
+  return encoding && encoding !== 'buffer' ? buffer.toString(encoding as BufferEncoding) : buffer;
+}
+
+/** Numbers are unsigned and big-endian. */
+export function bytesToBigInt(bytes: Binary): bigint {
+  return BigInt(`0x0${copyOf(bytes).toString('hex')}`);
+}
+
+export function bigIntToBytes(number: bigint, width = 0): Buffer {
+  const digits = number.toString(16);
+  return copyOf(Buffer.from(digits.padStart(Math.max(2 * width, digits.length + (digits.length % 2)), '0'), 'hex'));
+}

@@ -1,0 +1,122 @@
+#include "api/crypto/digest.h"
+
+#include <openssl/err.h>
+
+#include <algorithm>
+#include <array>
+
+namespace rondo::crypto {
+namespace {
+
+constexpr size_t kMaxBlockSize = 168;  // SHAKE128's
+
+void add_name(const char* name, void* names) {
+  std::string lower(name);
+  for (char& letter : lower) letter = static_cast<char>(std::tolower(letter));
+  const bool is_oid = lower.contains('.');
+  if (!is_oid && lower != "null") static_cast<std::vector<std::string>*>(names)->push_back(std::move(lower));
+}
+
+}  // namespace
+
+DigestMethod find_digest(const std::string& name) {
+  const char* text = name == "dss1" || name == "DSS1" ? "SHA1" : name_or_null(name);
+  if (text == nullptr) return nullptr;
+  DigestMethod method(EVP_MD_fetch(nullptr, text, nullptr));
+  // Providers do not know the older names, such as RSA-SHA256.
+  if (const EVP_MD* legacy = method ? nullptr : EVP_get_digestbyname(text)) {
+    method.reset(EVP_MD_fetch(nullptr, EVP_MD_get0_name(legacy), nullptr));
+  }
+  ERR_clear_error();
+  if (method && EVP_MD_get_block_size(method.get()) <= 0) return nullptr;  // the digest named NULL
+  return method;
+}
+
+Result<DigestMethod> require_digest(const std::string& name) {
+  if (DigestMethod method = find_digest(name)) return method;
+  return refuse(ErrorClass::kTypeError, "ERR_CRYPTO_INVALID_DIGEST", "Invalid digest: " + name);
+}
+
+std::vector<std::string> digest_names() {
+  std::vector<std::string> names;
+  auto add_legacy = [](const EVP_MD* /*method*/, const char* name, const char* /*alias_of*/, void* list) {
+    if (find_digest(name)) static_cast<std::vector<std::string>*>(list)->emplace_back(name);
+  };
+  EVP_MD_do_all_sorted(add_legacy, &names);
+  EVP_MD_do_all_provided(
+      nullptr, [](EVP_MD* method, void* list) { EVP_MD_names_do_all(method, add_name, list); }, &names);
+  return names;
+}
+
+Result<Digest> Digest::create(const std::string& name) {
+  const DigestMethod method = TRY(require_digest(name));
+  Digest digest;
+  digest.context_ = TRY(own<decltype(context_)>(EVP_MD_CTX_new()));
+  digest.is_extendable_ = EVP_MD_xof(method.get()) != 0;
+  TRY(ok(EVP_DigestInit_ex2(digest.context_.get(), method.get(), nullptr)));
+  return digest;
+}
+
+Result<Digest> Digest::copy() const {
+  Digest twin;
+  twin.context_ = TRY(own<decltype(context_)>(EVP_MD_CTX_dup(context_.get())));
+  twin.key_block_ = key_block_;
+  twin.is_keyed_ = is_keyed_;
+  twin.is_extendable_ = is_extendable_;
+  return twin;
+}
+
+Result<void> Digest::set_key(ByteView key) {
+  const EVP_MD* method = EVP_MD_CTX_get0_md(context_.get());
+  const auto block_size = static_cast<size_t>(EVP_MD_get_block_size(method));
+  if (is_extendable_ || block_size > kMaxBlockSize) return operation_failed("This digest cannot be used for HMAC");
+  key_block_.assign(block_size, 0);
+  if (key.size() > block_size) {
+    TRY(update(key));
+    TRY(squeeze(key_block_));
+  } else {
+    std::ranges::copy(key, key_block_.data());
+  }
+  is_keyed_ = true;
+  return absorb_pad(0x36);
+}
+
+Result<void> Digest::absorb_pad(uint8_t pad) {
+  std::array<uint8_t, kMaxBlockSize> block{};
+  std::ranges::transform(key_block_, block.data(), [pad](uint8_t byte) { return byte ^ pad; });
+  Result<void> result = update({block.data(), key_block_.size()});
+  wipe(block.data(), block.size());
+  return result;
+}
+
+Result<void> Digest::update(ByteView data) { return ok(EVP_DigestUpdate(context_.get(), data.data(), data.size())); }
+
+Result<void> Digest::squeeze(MutableByteView out) {
+  EVP_MD_CTX* context = context_.get();
+  if (!is_extendable_) {
+    if (out.size() < static_cast<size_t>(EVP_MD_get_size(EVP_MD_CTX_get0_md(context)))) {
+      return fail_openssl(ERR_LIB_EVP, EVP_R_NOT_XOF_OR_INVALID_LENGTH);
+    }
+    TRY(ok(EVP_DigestFinal_ex(context, out.data(), nullptr)));
+  } else if (!out.empty()) {
+    TRY(ok(EVP_DigestFinalXOF(context, out.data(), out.size())));
+  }
+  return ok(EVP_DigestInit_ex2(context, nullptr, nullptr));
+}
+
+Result<void> Digest::finish_into(MutableByteView out) {
+  TRY(squeeze(out));
+  if (!std::exchange(is_keyed_, false)) return {};
+  TRY(absorb_pad(0x5c));
+  wipe(key_block_.data(), key_block_.size());
+  TRY(update(out));
+  return squeeze(out);
+}
+
+Result<Bytes> Digest::finish(size_t size) {
+  Bytes out = TRY(Bytes::allocate(size));
+  TRY(finish_into(out.view()));
+  return out;
+}
+
+}  // namespace rondo::crypto

@@ -1,0 +1,42 @@
+// Hashes and HMAC. Finishing a Digest readies it for the next message, because making an OpenSSL context and a
+// JavaScript handle for it costs more than hashing a short one.
+#pragma once
+
+#include <openssl/evp.h>
+
+#include "api/crypto/openssl.h"
+
+namespace rondo::crypto {
+
+using DigestMethod = Owned<EVP_MD, EVP_MD_free>;
+
+// By any of OpenSSL's names for it, old or new. Null if there is none.
+DigestMethod find_digest(const std::string& name);
+// The same, or ERR_CRYPTO_INVALID_DIGEST.
+Result<DigestMethod> require_digest(const std::string& name);
+// Unsorted, and with repeats.
+std::vector<std::string> digest_names();
+
+class Digest : public Opaque {
+ public:
+  static Result<Digest> create(const std::string& name);
+  [[nodiscard]] Result<Digest> copy() const;
+
+  // Makes the message that has not begun yet an HMAC (RFC 2104).
+  Result<void> set_key(ByteView key);
+  Result<void> update(ByteView data);
+  // Only an extendable-output function may be given a size other than its own.
+  Result<void> finish_into(MutableByteView out);
+  Result<Bytes> finish(size_t size);
+
+ private:
+  Result<void> absorb_pad(uint8_t pad);
+  Result<void> squeeze(MutableByteView out);
+
+  Owned<EVP_MD_CTX, EVP_MD_CTX_free> context_;
+  Secret key_block_;
+  bool is_keyed_ = false;
+  bool is_extendable_ = false;
+};
+
+}  // namespace rondo::crypto

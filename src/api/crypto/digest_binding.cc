@@ -1,0 +1,83 @@
+// Hashes and message authentication codes.
+#include <openssl/err.h>
+
+#include "api/buffer/codec.h"
+#include "api/crypto/digest.h"
+#include "api/crypto/mac.h"
+#include "api/crypto/params.h"
+
+namespace rondo::crypto {
+namespace {
+
+struct DigestInfo {
+  std::string name;
+  int32_t size = 0;
+  bool is_extendable = false;
+  static constexpr auto fields() {
+    return std::tuple{Field{"name", &DigestInfo::name}, Field{"size", &DigestInfo::size},
+                      Field{"isExtendable", &DigestInfo::is_extendable}};
+  }
+};
+
+std::optional<DigestInfo> digest_info(const std::string& name) {
+  const DigestMethod method = find_digest(name);
+  if (!method) return std::nullopt;
+  return DigestInfo{.name = OBJ_nid2ln(EVP_MD_get_type(method.get())),
+                    .size = EVP_MD_get_size(method.get()),
+                    .is_extendable = EVP_MD_xof(method.get()) != 0};
+}
+
+Result<void> reject_output_length() { return fail_openssl(ERR_LIB_EVP, EVP_R_NOT_XOF_OR_INVALID_LENGTH); }
+
+Result<void> set_key(Digest& digest, const Secret& key) { return digest.set_key(key); }
+
+template <class Sink>
+Result<void> update(Sink& sink, Data data) {
+  return sink.update(data);
+}
+
+Result<v8::Local<v8::String>> finish_as_text(Realm& realm, Digest& digest, uint32_t size, Encoding encoding) {
+  std::array<uint8_t, EVP_MAX_MD_SIZE> usual;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+  if (size > usual.size()) return bytes_to_string(realm, TRY(digest.finish(size)).view(), encoding);
+  TRY(digest.finish_into({usual.data(), size}));
+  return bytes_to_string(realm, {usual.data(), size}, encoding);
+}
+
+Result<Bytes> digest_whole(const std::string& name, const Secret& data, uint32_t size,
+                           const std::optional<Secret>& key) {
+  Digest digest = TRY(Digest::create(name));
+  if (key) TRY(digest.set_key(*key));
+  TRY(digest.update(data));
+  return digest.finish(size);
+}
+
+Result<Bytes> mac_whole(const std::string& name, const Secret& key, const MacOptions& options, const Secret& data) {
+  Mac mac = TRY(Mac::create(name, key, options));
+  TRY(mac.update(data));
+  return mac.finish();
+}
+
+constexpr std::array kBindings{
+    expose<digest_names, "digestNames">,
+    expose<digest_info, "digestInfo", "algorithm">,
+    expose<reject_output_length, "rejectOutputLength">,
+    expose<Digest::create, "digestCreate", "algorithm">,
+    expose<&Digest::copy, "digestCopy", "digest">,
+    expose<set_key, "digestSetKey", "digest", "key">,
+    expose<update<Digest>, "digestUpdate", "digest", "data">,
+    expose<&Digest::finish, "digestFinish", "digest", "size">,
+    expose<finish_as_text, "digestFinishAsText", "digest", "size", "encoding">,
+    expose_blocking<Lane::kCompute, digest_whole, "digestWhole", "algorithm", "data", "size", "key">,
+    expose<mac_names, "macNames">,
+    expose<Mac::create, "macCreate", "algorithm", "key", "options">,
+    expose<update<Mac>, "macUpdate", "mac", "data">,
+    expose<&Mac::finish, "macFinish", "mac">,
+    expose_blocking<Lane::kCompute, mac_whole, "macWhole", "algorithm", "key", "options", "data">,
+};
+
+}  // namespace
+}  // namespace rondo::crypto
+
+namespace rondo {
+BindingTable digest_binding() { return crypto::kBindings; }
+}  // namespace rondo

@@ -1,0 +1,14 @@
+// The types that crypto's bindings share.
+
+/** An opaque C++ object. */
+export interface Handle<Kind extends string> {
+  readonly __kind: Kind;
+}
+export type KeyHandle = Handle<'key'>;
+export type SecretHandle = Handle<'secret'>;
+
+export type Binary = ArrayBufferView | ArrayBufferLike;
+/** C++ reads a string as UTF-8. */
+export type Data = Binary | string;
+/** What C++ takes a wiped copy of. */
+export type Secret = Data | SecretHandle;

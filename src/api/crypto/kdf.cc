@@ -1,0 +1,91 @@
+#include "api/crypto/kdf.h"
+
+#include <openssl/core_names.h>
+#include <openssl/err.h>
+#include <openssl/kdf.h>
+#include <openssl/thread.h>
+#include <uv.h>
+
+#include <algorithm>
+
+#include "api/crypto/digest.h"
+#include "api/crypto/parameter_list.h"
+
+namespace rondo::crypto {
+namespace {
+
+Result<Bytes> derive(OSSL_LIB_CTX* library, const char* name, ParameterList& parameters, size_t size) {
+  Bytes key = TRY(Bytes::allocate(size));
+  if (size == 0) return key;
+  const auto method = TRY(own<Owned<EVP_KDF, EVP_KDF_free>>(EVP_KDF_fetch(library, name, nullptr)));
+  const auto context = TRY(own<Owned<EVP_KDF_CTX, EVP_KDF_CTX_free>>(EVP_KDF_CTX_new(method.get())));
+  TRY(ok(EVP_KDF_derive(context.get(), key.data(), size, TRY(parameters.build()).get())));
+  return key;
+}
+
+Result<std::string> provider_name(const std::string& digest) {
+  return EVP_MD_get0_name(TRY(require_digest(digest)).get());
+}
+
+}  // namespace
+
+Result<Bytes> plain_pbkdf2(const std::string& digest, ByteView password, ByteView salt, uint32_t iterations,
+                           size_t size) {
+  const std::string name = TRY(provider_name(digest));
+  ParameterList parameters;
+  parameters.add(OSSL_KDF_PARAM_DIGEST, name);
+  parameters.add(OSSL_KDF_PARAM_PASSWORD, password);
+  parameters.add(OSSL_KDF_PARAM_SALT, salt);
+  parameters.add(OSSL_KDF_PARAM_ITER, iterations);
+  parameters.add(OSSL_KDF_PARAM_PKCS5, 1);  // no lower bounds on the inputs
+  return derive(nullptr, OSSL_KDF_NAME_PBKDF2, parameters, size);
+}
+
+Result<Bytes> hkdf(const std::string& digest, const Secret& key, const Secret& salt, const Secret& info,
+                   uint32_t size) {
+  const std::string name = TRY(provider_name(digest));
+  ParameterList parameters;
+  parameters.add(OSSL_KDF_PARAM_DIGEST, name);
+  parameters.add(OSSL_KDF_PARAM_KEY, key);
+  parameters.add(OSSL_KDF_PARAM_SALT, salt);
+  parameters.add(OSSL_KDF_PARAM_INFO, info);
+  return derive(nullptr, OSSL_KDF_NAME_HKDF, parameters, size);
+}
+
+Result<void> check_scrypt_cost(const ScryptCost& cost) {
+  if (EVP_PBE_scrypt(nullptr, 0, nullptr, 0, cost.n, cost.r, cost.p, cost.max_memory, nullptr, 0) == 1) return {};
+  std::string message = "Invalid scrypt params";
+  if (ERR_peek_error() != 0) message += ": " + fail_openssl().error()->message;
+  return refuse(ErrorClass::kRangeError, "ERR_CRYPTO_INVALID_SCRYPT_PARAMS", message);
+}
+
+Result<Bytes> scrypt(const Secret& password, const Secret& salt, uint32_t size, const ScryptCost& cost) {
+  ParameterList parameters;
+  parameters.add(OSSL_KDF_PARAM_PASSWORD, password);
+  parameters.add(OSSL_KDF_PARAM_SALT, salt);
+  parameters.add(OSSL_KDF_PARAM_SCRYPT_N, cost.n);
+  parameters.add(OSSL_KDF_PARAM_SCRYPT_R, cost.r);
+  parameters.add(OSSL_KDF_PARAM_SCRYPT_P, cost.p);
+  parameters.add(OSSL_KDF_PARAM_SCRYPT_MAXMEM, cost.max_memory);
+  return derive(nullptr, OSSL_KDF_NAME_SCRYPT, parameters, size);
+}
+
+Result<Bytes> argon2(const std::string& variant, const Argon2Input& input) {
+  ParameterList parameters;
+  parameters.add(OSSL_KDF_PARAM_PASSWORD, input.message);
+  parameters.add(OSSL_KDF_PARAM_SALT, input.nonce);
+  parameters.add_if_given(OSSL_KDF_PARAM_SECRET, input.secret);
+  parameters.add_if_given(OSSL_KDF_PARAM_ARGON2_AD, input.associated_data);
+  parameters.add(OSSL_KDF_PARAM_ARGON2_LANES, input.parallelism);
+  parameters.add(OSSL_KDF_PARAM_ARGON2_MEMCOST, input.memory_kib);
+  parameters.add(OSSL_KDF_PARAM_ITER, input.passes);
+  // OpenSSL's budget of threads belongs to a library context, so each job that wants some has its own.
+  Owned<OSSL_LIB_CTX, OSSL_LIB_CTX_free> library;
+  if (const uint32_t threads = std::min(input.parallelism, uv_available_parallelism()); threads > 1) {
+    library = TRY(own<decltype(library)>(OSSL_LIB_CTX_new()));
+    if (OSSL_set_max_threads(library.get(), threads) == 1) parameters.add(OSSL_KDF_PARAM_THREADS, threads);
+  }
+  return derive(library.get(), variant.c_str(), parameters, input.tag_length);
+}
+
+}  // namespace rondo::crypto

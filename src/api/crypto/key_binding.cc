@@ -1,0 +1,40 @@
+// Asymmetric keys, and what is done with them.
+#include "api/crypto/key_encoding.h"
+#include "api/crypto/key_transport.h"
+#include "api/crypto/params.h"
+#include "api/crypto/signature.h"
+
+namespace rondo::crypto {
+namespace {
+
+constexpr std::array kBindings{
+    expose<&Key::algorithm, "keyAlgorithm", "key">,
+    expose<&Key::bits, "keyBits", "key">,
+    expose<&Key::equals, "keyEquals", "key", "otherKey">,
+    expose<&Key::is_consistent, "keyIsConsistent", "key">,
+    expose<&Key::number, "keyNumber", "key", "name", "width">,
+    expose<&Key::octets, "keyOctets", "key", "name">,
+    expose<&Key::text, "keyText", "key", "name">,
+    expose<&Key::integer, "keyInteger", "key", "name">,
+    expose<key_from_components, "keyFromComponents", "algorithm", "curve", "components">,
+    expose<read_private_key, "readPrivateKey", "key", "type", "passphrase">,
+    expose<read_public_key, "readPublicKey", "key", "type", "passphrase">,
+    expose<write_private_key, "writePrivateKey", "key", "type", "asPem", "cipher", "passphrase">,
+    expose<write_public_key, "writePublicKey", "key", "type", "asPem">,
+    expose_blocking<Lane::kCompute, generate_key, "generateKey", "algorithm", "settings">,
+    expose_blocking<Lane::kCompute, generate_key_like, "generateKeyLike", "domain">,
+    expose_blocking<Lane::kCompute, sign, "sign", "key", "data", "options">,
+    expose_blocking<Lane::kCompute, verify, "verify", "key", "data", "signature", "options">,
+    expose_blocking<Lane::kCompute, rsa_crypt, "rsaCrypt", "operation", "key", "buffer", "key.padding", "key.oaepHash",
+                    "key.oaepLabel">,
+    expose_blocking<Lane::kCompute, encapsulate, "encapsulate", "key">,
+    expose_blocking<Lane::kCompute, decapsulate, "decapsulate", "key", "ciphertext">,
+    expose_blocking<Lane::kCompute, agree, "agree", "privateKey", "publicKey">,
+};
+
+}  // namespace
+}  // namespace rondo::crypto
+
+namespace rondo {
+BindingTable key_binding() { return crypto::kBindings; }
+}  // namespace rondo

@@ -1,0 +1,73 @@
+// An asymmetric key as programs give it: a KeyObject, PEM, or an object that says how its `key` is encoded.
+import { invalidArgType, invalidArgValue } from '../../engine/errors.ts';
+import { validateObject, validateString } from '../../engine/validate.ts';
+import { binaryTypes, dataTypes, isBinary, isData, toData } from './bytes.ts';
+import { plainError, wrongKeyType } from './errors.ts';
+import type { KeyHandle } from './handles.ts';
+import { fromJwk, type Jwk } from './jwk.ts';
+import { readPrivateKey, readPublicKey } from './key_binding.js';
+import { type Half, structures, structuresOf } from './key_encoding.ts';
+import { isKnownKind } from './key_kinds.ts';
+import { handleOf, type KeyObject, keyObjectIn, PrivateKeyObject, PublicKeyObject, typeOf } from './key_object.ts';
+import { fromRaw, type RawFormat } from './raw_key.ts';
+
+type Options = Record<string, unknown>;
+
+function readRaw({ key, asymmetricKeyType: kind, namedCurve }: Options, format: RawFormat): KeyHandle {
+  if (!isBinary(key)) throw invalidArgType('key.key', binaryTypes, key);
+  validateString(kind, 'key.asymmetricKeyType');
+  if (!isKnownKind(kind)) throw plainError(TypeError, 'ERR_INVALID_ARG_VALUE', `Invalid asymmetricKeyType: ${kind}`);
+  if (kind === 'ec') validateString(namedCurve, 'key.namedCurve');
+  return fromRaw(kind, format, key, namedCurve as string);
+}
+
+function readDescribed(options: Options, half: Half, expectedTypes: string[]): KeyHandle {
+  const { key, format = 'pem', type, encoding, passphrase } = options;
+  if (format === 'jwk') {
+    validateObject(key, 'key.key');
+    return fromJwk(key as Jwk, half === 'private');
+  }
+  if (format === 'raw-private' || format === 'raw-seed' || (format === 'raw-public' && half === 'public')) {
+    return readRaw(options, format);
+  }
+  if (!isData(key)) throw invalidArgType('key.key', expectedTypes, key);
+  if (format !== 'pem' && format !== 'der') throw invalidArgValue('key.format', format);
+  const isStructure = structuresOf.private.includes(type) || structuresOf[half].includes(type);
+  if (!isStructure && (type !== undefined || format === 'der')) throw invalidArgValue('key.type', type);
+  const hasPassphrase = passphrase !== undefined && passphrase !== null;
+  if (hasPassphrase && !isData(passphrase)) throw invalidArgValue('key.passphrase', passphrase);
+  return (half === 'private' ? readPrivateKey : readPublicKey)(
+    toData(key, 'key', encoding),
+    format === 'der' ? structures[type as keyof typeof structures] : undefined,
+    hasPassphrase ? toData(passphrase, 'key.passphrase', encoding) : undefined,
+  );
+}
+
+/** `accepted` lists the types of KeyObject that will do. */
+function readKey(input: unknown, half: Half, accepted: readonly string[]): KeyHandle {
+  if (isData(input)) return half === 'private' ? readPrivateKey(input) : readPublicKey(input);
+  const expectedTypes = accepted.length > 0 ? [...dataTypes, 'KeyObject', 'CryptoKey'] : dataTypes;
+  if (typeof input !== 'object' || input === null) throw invalidArgType('key', expectedTypes, input);
+  const object = keyObjectIn(input) ?? keyObjectIn((input as Options).key);
+  if (object === undefined) return readDescribed(input as Options, half, expectedTypes);
+  if (accepted.length === 0) throw invalidArgType('key', expectedTypes, object);
+  if (!accepted.includes(typeOf(object))) throw wrongKeyType(typeOf(object), accepted.join(' or '));
+  return handleOf(object);
+}
+
+export function privateKeyOf(input: unknown): KeyHandle {
+  return readKey(input, 'private', ['private']);
+}
+
+/** A private key will do too. */
+export function publicKeyOf(input: unknown): KeyHandle {
+  return readKey(input, 'public', ['private', 'public']);
+}
+
+export function createPrivateKey(input: unknown): KeyObject {
+  return new PrivateKeyObject(readKey(input, 'private', []));
+}
+
+export function createPublicKey(input: unknown): KeyObject {
+  return new PublicKeyObject(readKey(input, 'public', ['private']));
+}

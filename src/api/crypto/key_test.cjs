@@ -1,0 +1,85 @@
+const assert = require('node:assert');
+const crypto = require('node:crypto');
+const { promisify } = require('node:util');
+const { test } = require('../../../tests/harness.cjs');
+
+const message = Buffer.from('message');
+const pairs = {
+  rsa: crypto.generateKeyPairSync('rsa', { modulusLength: 1024 }),
+  ec: crypto.generateKeyPairSync('ec', { namedCurve: 'P-521' }),
+  ed25519: crypto.generateKeyPairSync('ed25519'),
+  'ml-dsa-44': crypto.generateKeyPairSync('ml-dsa-44'),
+};
+
+for (const [kind, { publicKey, privateKey }] of Object.entries(pairs)) {
+  test(`a ${kind} key survives every encoding`, () => {
+    const sealed = { cipher: 'aes-128-cbc', passphrase: 'pass' };
+    for (const how of [
+      { format: 'jwk' },
+      { format: 'pem', type: 'pkcs8' },
+      { format: 'der', type: 'pkcs8', ...sealed },
+    ]) {
+      const input = { key: privateKey.export(how), ...how };
+      assert.ok(crypto.createPrivateKey(input).equals(privateKey));
+      assert.ok(crypto.createPublicKey(input).equals(publicKey));
+    }
+    assert.strictEqual(
+      crypto.createPublicKey(publicKey.export({ format: 'pem', type: 'spki' })).asymmetricKeyType,
+      kind,
+    );
+    assert.ok(structuredClone(privateKey).equals(privateKey));
+  });
+
+  test(`a ${kind} signature holds only for its message`, async () => {
+    const signature = await promisify(crypto.sign)(null, message, privateKey);
+    assert.ok(crypto.verify(null, message, publicKey, signature));
+    assert.ok(!crypto.verify(null, Buffer.from('massage'), publicKey, signature));
+    assert.ok(!(await promisify(crypto.verify)(null, message, publicKey, Buffer.alloc(0))));
+  });
+}
+
+test('a public key derived from a private one gives nothing private away', () => {
+  const derived = crypto.createPublicKey(pairs.rsa.privateKey);
+  assert.deepStrictEqual(Object.keys(derived.export({ format: 'jwk' })), ['kty', 'n', 'e']);
+  assert.throws(() => crypto.sign(null, message, derived), { code: 'ERR_CRYPTO_INVALID_KEY_OBJECT_TYPE' });
+});
+
+test('a JWK whose point is off its curve is refused', () => {
+  const jwk = pairs.ec.publicKey.export({ format: 'jwk' });
+  assert.throws(() => crypto.createPublicKey({ key: { ...jwk, y: jwk.x }, format: 'jwk' }), {
+    code: 'ERR_CRYPTO_INVALID_JWK',
+  });
+});
+
+test('streamed and one-shot signatures agree, in either encoding', () => {
+  const dsaEncoding = 'ieee-p1363';
+  const signature = crypto.createSign('sha256').update(message).sign({ key: pairs.ec.privateKey, dsaEncoding });
+  assert.strictEqual(signature.length, 132);
+  assert.ok(crypto.verify('sha256', message, { key: pairs.ec.publicKey, dsaEncoding }, signature));
+});
+
+test('OAEP binds its label', () => {
+  const sealed = crypto.publicEncrypt({ key: pairs.rsa.publicKey, oaepLabel: 'a' }, message);
+  assert.deepStrictEqual(crypto.privateDecrypt({ key: pairs.rsa.privateKey, oaepLabel: 'a' }, sealed), message);
+  assert.throws(() => crypto.privateDecrypt(pairs.rsa.privateKey, sealed), {
+    code: 'ERR_OSSL_RSA_OAEP_DECODING_ERROR',
+  });
+});
+
+test('both sides of each exchange reach one secret', () => {
+  for (const make of [() => crypto.createECDH('prime256v1'), () => crypto.getDiffieHellman('modp14')]) {
+    const [alice, bob] = [make(), make()];
+    const [fromAlice, fromBob] = [alice.generateKeys(), bob.generateKeys()];
+    assert.deepStrictEqual(alice.computeSecret(fromBob), bob.computeSecret(fromAlice));
+    assert.throws(() => alice.computeSecret(Buffer.of(1)), { code: /^ERR_CRYPTO_/ });
+  }
+  const { publicKey, privateKey } = crypto.generateKeyPairSync('ml-kem-768');
+  const { sharedKey, ciphertext } = crypto.encapsulate(publicKey);
+  assert.deepStrictEqual(crypto.decapsulate(privateKey, ciphertext), sharedKey);
+});
+
+test('primes are found and recognised', () => {
+  assert.strictEqual(crypto.generatePrimeSync(64, { add: 12n, rem: 11n, bigint: true }) % 12n, 11n);
+  assert.ok(crypto.checkPrimeSync(2n ** 127n - 1n));
+  assert.ok(!crypto.checkPrimeSync(561n));
+});

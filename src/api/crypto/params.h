@@ -1,0 +1,83 @@
+// How crypto's types cross the boundary, so that its V8-free classes and functions can be exposed as they are.
+#pragma once
+
+#include "api/crypto/openssl.h"
+#include "engine/binding.h"
+
+namespace rondo::crypto {
+
+// A string as UTF-8, or any view or ArrayBuffer, for the length of the call.
+struct Data : ByteView {};
+
+// The bytes of a secret KeyObject, which stay out of V8's heap so that they can be wiped.
+struct SecretKey : Opaque {
+  Secret bytes;
+};
+
+template <class T>
+struct Boxed final : Native {
+  explicit Boxed(T&& boxed) : value(std::move(boxed)) {}
+  // Roughly what OpenSSL allocates behind a context or a key.
+  [[nodiscard]] size_t footprint() const override { return 1024; }
+  T value;
+};
+
+}  // namespace rondo::crypto
+
+namespace rondo {
+
+template <std::derived_from<crypto::Opaque> T>
+struct Param<T> : Param<crypto::Boxed<T>> {
+  [[nodiscard]] T& get() const { return Param<crypto::Boxed<T>>::get().value; }
+};
+
+template <std::derived_from<crypto::Opaque> T>
+struct ToJs<T> {
+  static MaybeValue convert(Realm& realm, T value) {
+    return Native::wrap(realm, std::make_unique<crypto::Boxed<T>>(std::move(value)));
+  }
+};
+
+template <>
+struct Param<crypto::Data> {
+  Param() {}  // NOLINT(modernize-use-equals-default): a defaulted one would have std::tuple zero the arrays
+  bool load(const Argument& argument) {
+    is_text_ = argument.value->IsString();
+    return is_text_ ? text_.load(argument) : buffer_.load(argument);
+  }
+  crypto::Data get() { return {is_text_ ? as_bytes(text_.get()) : buffer_.get()}; }
+
+ private:
+  Param<std::string_view> text_;
+  Param<ByteView> buffer_;
+  bool is_text_ = false;
+};
+
+// A copy of a Data or of a SecretKey. A string is written straight into it, and so leaves no other copy behind.
+template <>
+struct Param<crypto::Secret> : Loaded<crypto::Secret> {
+  bool load(const Argument& argument) {
+    if (argument.value->IsString()) {
+      v8::Isolate* isolate = argument.realm.isolate();
+      const auto text = argument.value.As<v8::String>();
+      value.resize(text->Utf8LengthV2(isolate));
+      text->WriteUtf8V2(isolate, reinterpret_cast<char*>(value.data()), value.size(),
+                        v8::String::WriteFlags::kReplaceInvalidUtf8);
+    } else if (const auto* key = dynamic_cast<crypto::Boxed<crypto::SecretKey>*>(Native::unwrap(argument.value))) {
+      assign(key->value.bytes);
+    } else {
+      Param<ByteView> buffer;
+      if (!buffer.load(argument)) return false;
+      assign(buffer.get());
+    }
+    return true;
+  }
+
+ private:
+  void assign(ByteView bytes) {
+    value.resize(bytes.size());
+    std::copy(bytes.begin(), bytes.end(), value.data());
+  }
+};
+
+}  // namespace rondo

@@ -1,0 +1,55 @@
+// Making, keeping and comparing secret bytes.
+#include <openssl/crypto.h>
+#include <openssl/evp.h>
+#include <openssl/rand.h>
+
+#include "api/crypto/params.h"
+
+namespace rondo::crypto {
+namespace {
+
+Result<void> fill_random(MutableByteView out) { return ok(RAND_bytes_ex(nullptr, out.data(), out.size(), 0)); }
+
+Result<Bytes> random_bytes(uint32_t size) {
+  Bytes bytes = TRY(Bytes::allocate(size));
+  TRY(fill_random(bytes.view()));
+  return bytes;
+}
+
+bool same_bytes(ByteView first, ByteView second) {
+  return first.size() == second.size() && CRYPTO_memcmp(first.data(), second.data(), first.size()) == 0;
+}
+
+SecretKey secret_import(Secret bytes) { return {.bytes = std::move(bytes)}; }
+
+Result<SecretKey> secret_generate(uint32_t size) {
+  SecretKey key{.bytes = Secret(size)};
+  TRY(ok(RAND_priv_bytes_ex(nullptr, key.bytes.data(), size, 0)));
+  return key;
+}
+
+Result<Bytes> secret_export(const SecretKey& key) { return Bytes::copy_of(key.bytes); }
+size_t secret_size(const SecretKey& key) { return key.bytes.size(); }
+bool secret_equals(const SecretKey& first, const SecretKey& second) { return same_bytes(first.bytes, second.bytes); }
+
+bool is_fips_enabled() { return EVP_default_properties_is_fips_enabled(nullptr) == 1; }
+
+constexpr std::array kBindings{
+    expose<fill_random, "fillRandom", "buffer">,
+    expose_blocking<Lane::kCompute, random_bytes, "randomBytes", "size">,
+    expose<same_bytes, "sameBytes", "buf1", "buf2">,
+    expose<secret_import, "secretImport", "key">,
+    expose_blocking<Lane::kCompute, secret_generate, "secretGenerate", "size">,
+    expose<secret_export, "secretExport", "key">,
+    expose<secret_size, "secretSize", "key">,
+    expose<secret_equals, "secretEquals", "key", "otherKey">,
+    expose<is_fips_enabled, "isFipsEnabled">,
+    expose<OpenSSL_version_num, "opensslVersionNumber">,
+};
+
+}  // namespace
+}  // namespace rondo::crypto
+
+namespace rondo {
+BindingTable secret_binding() { return crypto::kBindings; }
+}  // namespace rondo

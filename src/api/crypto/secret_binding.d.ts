@@ -1,0 +1,14 @@
+import type { Blocking } from '../../engine/blocking.ts';
+import type { Binary, Secret, SecretHandle } from './handles.ts';
+
+export function fillRandom(buffer: Binary): void;
+export const randomBytes: Blocking<[size: number], ArrayBuffer>;
+/** In a time that depends only on the lengths. */
+export function sameBytes(first: Binary, second: Binary): boolean;
+export function secretImport(bytes: Secret): SecretHandle;
+export const secretGenerate: Blocking<[size: number], SecretHandle>;
+export function secretExport(key: SecretHandle): ArrayBuffer;
+export function secretSize(key: SecretHandle): number;
+export function secretEquals(key: SecretHandle, other: SecretHandle): boolean;
+export function isFipsEnabled(): boolean;
+export function opensslVersionNumber(): number;

@@ -1,0 +1,1 @@
+export { CryptoKey } from './crypto_key.ts';

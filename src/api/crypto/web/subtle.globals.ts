@@ -1,0 +1,1 @@
+export { SubtleCrypto } from './subtle.ts';
