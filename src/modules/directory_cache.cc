@@ -116,13 +116,14 @@ Result<const Package*> DirectoryCache::scope_of(std::string_view directory) {
   std::string_view at = directory;
   for (; name_of(at) != "node_modules"; at = parent_of(at)) {
     if (const auto known = scopes_.find(at); known != scopes_.end()) {
+      if (at == directory) return known->second;
       scope = known->second;
       break;
     }
     scope = TRY(package_in(at));
     if (scope != nullptr || at == "/") break;
   }
-  if (at.size() != directory.size() || !scopes_.contains(directory)) scopes_.emplace(directory, scope);
+  scopes_.emplace(directory, scope);
   return scope;
 }
 

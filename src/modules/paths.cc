@@ -6,6 +6,11 @@
 namespace rondo::modules {
 namespace {
 
+// Most directories that reach join() need nothing done to them.
+bool is_normal(std::string_view path) {
+  return path.starts_with('/') && !path.ends_with('/') && !path.contains("/.") && !path.contains("//");
+}
+
 bool has_encoded_slash(std::string_view path) {
   return path.contains("%2f") || path.contains("%2F") || path.contains("%5c") || path.contains("%5C");
 }
@@ -13,6 +18,7 @@ bool has_encoded_slash(std::string_view path) {
 }  // namespace
 
 std::string join(std::string_view directory, std::string_view relative) {
+  if (is_normal(relative)) return std::string(relative);
   std::string path;
   path.reserve(directory.size() + relative.size() + 16);
   if (!relative.starts_with('/') && directory != "/") path = directory;
@@ -44,6 +50,15 @@ bool names_directory(std::string_view path) {
 bool is_relative(std::string_view specifier) {
   const std::string_view first = specifier.substr(0, specifier.find('/'));
   return first == "." || first == "..";
+}
+
+std::string node_modules_folders(std::string_view directory) {
+  std::string folders;
+  folders.reserve(4 * (directory.size() + 16));
+  for (; directory != "/"; directory = parent_of(directory)) {
+    if (name_of(directory) != "node_modules") folders.append(directory).append("/node_modules").push_back('\0');
+  }
+  return folders.append("/node_modules");
 }
 
 std::string percent_decode(std::string_view text) {

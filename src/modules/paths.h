@@ -60,6 +60,9 @@ bool names_directory(std::string_view path);
 // ".", "..", or anything that starts with "./" or "../".
 bool is_relative(std::string_view specifier);
 
+// The node_modules folders that require() searches from a directory, nearest first, joined as Names.
+std::string node_modules_folders(std::string_view directory);
+
 // Leaves a malformed escape as it is.
 std::string percent_decode(std::string_view text);
 

@@ -155,6 +155,12 @@ TEST_F(ResolverTest, no_subpath_leads_out_of_a_package_with_exports) {
   }
 }
 
+TEST(Paths, node_modules_folders_are_never_doubled) {
+  EXPECT_EQ(node_modules_folders("/a/node_modules/b"),
+            "/a/node_modules/b/node_modules\0/a/node_modules\0/node_modules"sv);
+  EXPECT_EQ(node_modules_folders("/"), "/node_modules");
+}
+
 TEST(Paths, joining_gives_a_normal_path_whatever_the_segments) {
   constexpr std::array kSegments{"..", ".", "", "a", "b.", "..c"};
   std::mt19937 random(2);  // NOLINT: repeatable on purpose

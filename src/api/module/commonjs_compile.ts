@@ -1,7 +1,6 @@
 // From a file's text to its exports: the handlers in require.extensions, and Module.prototype._compile.
 import { notBuilt } from '../../engine/errors.ts';
 import { lazy } from '../../engine/lazy.ts';
-import { dirname } from '../path/posix.ts';
 import { process } from '../process/process.ts';
 import { readThroughPatchedFs } from './builtin_modules.ts';
 import { takeReadAhead } from './commonjs_load.ts';
@@ -15,7 +14,7 @@ import {
   withoutByteOrderMark,
 } from './formats.ts';
 import { interceptors } from './interceptors.ts';
-import { type CommonJsModule, defineField, Module } from './module.ts';
+import { type CommonJsModule, defineField, directoryOf, Module } from './module.ts';
 import { type CommonJsWrapper, compileGlobalScript, readSource, runGlobalScript } from './module_compiler_binding.js';
 import { makeRequire } from './require_function.ts';
 import { settings } from './settings.ts';
@@ -65,7 +64,7 @@ export function compileInto(this: CommonJsModule, content: string, filename: str
     throw error;
   }
   interceptors.noteCompiled?.(filename, source, wrapper);
-  return apply(wrapper, this.exports, [this.exports, makeRequire(this), this, filename, dirname(filename)]);
+  return apply(wrapper, this.exports, [this.exports, makeRequire(this), this, filename, directoryOf(this, filename)]);
 }
 
 function loadFile(module: CommonJsModule, filename: string, declared: string | undefined): void {
@@ -81,7 +80,7 @@ function loadFile(module: CommonJsModule, filename: string, declared: string | u
   module._compile(source, filename, format);
 }
 
-export const extensions: typeof Module._extensions = Object.assign(Object.create(null), {
+export const extensions: typeof Module._extensions = {
   '.js': (module: CommonJsModule, filename: string) => loadFile(module, filename, declaredFormat(filename)),
   '.json': (module: CommonJsModule, filename: string) => loadFile(module, filename, 'json'),
   '.node': (module: CommonJsModule, filename: string) => {
@@ -89,4 +88,6 @@ export const extensions: typeof Module._extensions = Object.assign(Object.create
     if (dlopen === undefined) throw notBuilt(`native add-ons such as ${filename}`);
     apply(dlopen, process, [module, filename]);
   },
-});
+};
+// Object.create(null) would make a dictionary, whose keys are slow to list, and each require() lists them.
+Object.setPrototypeOf(extensions, null);

@@ -2,12 +2,19 @@
 import { invalidArgValue } from '../../engine/errors.ts';
 import { lazy } from '../../engine/lazy.ts';
 import { validateString } from '../../engine/validate.ts';
-import { basename, dirname } from '../path/posix.ts';
 import { process } from '../process/process.ts';
 import { isBuiltin, programUsesDiagnostics, requireBuiltin } from './builtin_modules.ts';
-import { resolveInOneStep } from './commonjs_resolve.ts';
+import { nodeModulePaths, resolveInOneStep } from './commonjs_resolve.ts';
 import { interceptors } from './interceptors.ts';
-import { type CommonJsModule, Module, type Parent, parentOf, setParent } from './module.ts';
+import {
+  type CommonJsModule,
+  directoryOf,
+  Module,
+  notePathsAreUsual,
+  type Parent,
+  parentOf,
+  setParent,
+} from './module.ts';
 
 const cycles = lazy(() => import('./commonjs_cycles.ts'));
 const hooked = lazy(() => import('./commonjs_hooks.ts'));
@@ -116,16 +123,24 @@ export function forget(module: CommonJsModule, filename: string): void {
 
 /** The longest one that has a handler. A leading dot starts no extension. */
 function registeredExtension(filename: string): string {
-  const name = basename(filename);
-  for (let dot = name.indexOf('.', 1); dot !== -1; dot = name.indexOf('.', dot + 1)) {
-    if (Module._extensions[name.slice(dot)]) return name.slice(dot);
+  for (
+    let dot = filename.indexOf('.', filename.lastIndexOf('/') + 2);
+    dot !== -1;
+    dot = filename.indexOf('.', dot + 1)
+  ) {
+    if (dot === filename.length - 3 && filename.endsWith('.js')) break;
+    if (Module._extensions[filename.slice(dot)]) return filename.slice(dot);
   }
   return '.js';
 }
 
 export function loadInto(this: CommonJsModule, filename: string): void {
   this.filename ??= filename;
-  this.paths ??= Module._nodeModulePaths(dirname(filename));
+  if (this.paths === undefined) {
+    this.paths = Module._nodeModulePaths(directoryOf(this, filename));
+    if (Module._nodeModulePaths === nodeModulePaths && filename[0] === '/' && this.filename === filename)
+      notePathsAreUsual(this);
+  }
   (Module._extensions[registeredExtension(filename)] as (module: CommonJsModule, name: string) => void)(this, filename);
   this.loaded = true;
 }

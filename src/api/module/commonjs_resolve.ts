@@ -6,9 +6,9 @@ import { dirname, resolve } from '../path/posix.ts';
 import { process } from '../process/process.ts';
 import { builtinsFor, isBuiltin } from './builtin_modules.ts';
 import { workingDirectory } from './locations.ts';
-import { Module, type Parent, type ResolveOptions, requireStackOf } from './module.ts';
-import { findRequired } from './module_resolver_binding.js';
-import { emitResolverWarnings, PRESERVE_SYMLINKS, WILL_LOAD } from './resolver_calls.ts';
+import { hasUsualPaths, Module, type Parent, type ResolveOptions, requireStackOf } from './module.ts';
+import { findRequired, nodeModulesPaths } from './module_resolver_binding.js';
+import { emitResolverWarnings, FROM_PARENT, PRESERVE_SYMLINKS, WILL_LOAD } from './resolver_calls.ts';
 import { settings } from './settings.ts';
 
 let globalPaths: string[] = [];
@@ -29,13 +29,7 @@ export function initPaths(): void {
 }
 
 export function nodeModulePaths(from: string): string[] {
-  const directory = resolve(from);
-  const paths: string[] = [];
-  for (let end = directory.length; end > 1; end = directory.lastIndexOf('/', end - 1)) {
-    if (!directory.endsWith('/node_modules', end)) paths.push(`${directory.slice(0, end)}/node_modules`);
-  }
-  paths.push('/node_modules');
-  return paths;
+  return nodeModulesPaths(typeof from === 'string' && from[0] === '/' ? from : resolve(from));
 }
 
 export function resolveLookupPaths(request: string, parent: Parent): string[] | null {
@@ -55,12 +49,22 @@ function joinDirectories(paths: string[] | null | undefined): string {
   return joined;
 }
 
+let knownExtensions: string[] = [];
+let joinedExtensions = '';
+
+function joinExtensions(): string {
+  const extensions = Object.keys(Module._extensions);
+  if (extensions.length !== knownExtensions.length || extensions.some((name, i) => name !== knownExtensions[i])) {
+    knownExtensions = extensions;
+    joinedExtensions = extensions.join('\0');
+  }
+  return joinedExtensions;
+}
+
 function search(request: string, from: string, directories: string, flags: number, conditions?: Iterable<string>) {
-  let extensions = '';
-  for (const extension in Module._extensions) extensions += `${extension}\0`;
   const joined = conditions === undefined ? settings().requireConditions : [...conditions].join('\0');
   try {
-    return findRequired(request, from, directories, extensions, joined, flags, builtinsFor(request));
+    return findRequired(request, from, directories, joinExtensions(), joined, flags, builtinsFor(request));
   } catch (error) {
     const failure = error as { code?: string; message: string; requestPath?: string };
     if (failure.code === 'MODULE_NOT_FOUND' && failure.message.endsWith('"main" entry')) failure.requestPath = request;
@@ -105,15 +109,15 @@ function scopeFor(request: string, parent: Parent): string {
   return parent?.id === '<repl>' || parent?.id === 'internal/preload' ? workingDirectory() : '';
 }
 
-/** All the steps in one call, which may bring the source too. Undefined if one has been patched, or finds nothing. */
+/** All the steps in one call, which may bring the source too. Undefined if a step or `paths` was patched, or if only the global folders are left to try. */
 export function resolveInOneStep(request: string, parent: Parent): ReturnType<typeof findRequired> {
   const isPristine =
     Module._resolveFilename === resolveFilename &&
     Module._resolveLookupPaths === resolveLookupPaths &&
     Module._findPath === findPath;
-  if (!isPristine || isBuiltin(request)) return undefined;
-  const directories = request[0] === '/' ? '' : joinDirectories(resolveLookupPaths(request, parent));
-  return search(request, scopeFor(request, parent), directories, symlinkFlag(false) | WILL_LOAD);
+  const from = parent?.filename;
+  if (!isPristine || !from || !hasUsualPaths(parent) || isBuiltin(request)) return undefined;
+  return search(request, from, '', symlinkFlag(false) | WILL_LOAD | FROM_PARENT);
 }
 
 export function resolveFilename(request: string, parent: Parent, isMain?: boolean, options?: ResolveOptions): string {

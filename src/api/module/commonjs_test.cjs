@@ -79,6 +79,15 @@ test('the loader goes through whatever replaces its steps', () => {
   patched(Module, 'wrap', inject, () => assert.strictEqual(load('./c').v, 3));
 });
 
+test('a module can add to its own search paths', () => {
+  const [load] = requireIn({
+    'a.js': "module.paths.unshift(require('path').join(__dirname, 'vendor')); module.exports = require('p');",
+    'vendor/p.js': 'module.exports = "vendored"',
+    'node_modules/p.js': 'module.exports = "installed"',
+  });
+  assert.deepStrictEqual([load('./a'), load('./vendor/../node_modules/p')], ['vendored', 'installed']);
+});
+
 test('options choose preloads, conditions, search paths and links', () => {
   const cwd = scratchDir({
     'first.js': 'console.log(module.isPreloading)',

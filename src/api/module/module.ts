@@ -45,36 +45,68 @@ interface ModuleConstructor {
   runMain(main?: string): void;
 }
 
-const parents = new WeakMap<object, Parent>();
+class Adopter {
+  constructor(target: object) {
+    // biome-ignore lint/correctness/noConstructorReturn: this is how a private field gets onto another object
+    return target;
+  }
+}
+
+/** What the loader keeps on a module, out of sight. A WeakMap would do, but costs every collection. */
+class Hidden extends Adopter {
+  #parent: Parent;
+  #usualPaths: readonly string[] | undefined;
+  #usualFor: string | null = null;
+
+  static parentOf(module: object): Parent {
+    return #parent in module ? module.#parent : undefined;
+  }
+
+  static setParent(module: object, parent: Parent): void {
+    (#parent in module ? module : new Hidden(module)).#parent = parent;
+  }
+
+  /** Says that the module's `paths` are the ones that its file name implies. */
+  static notePathsAreUsual(module: CommonJsModule): void {
+    if (!(#usualPaths in module)) return;
+    module.#usualPaths = module.paths?.slice();
+    module.#usualFor = module.filename;
+  }
+
+  /** False once a program has edited them, or the file name. */
+  static hasUsualPaths(module: Partial<CommonJsModule>): boolean {
+    const { paths } = module;
+    const usual = #usualPaths in module && module.#usualFor === module.filename ? module.#usualPaths : undefined;
+    if (usual === undefined || paths?.length !== usual.length) return false;
+    for (let i = 0; i < usual.length; i++) if (paths[i] !== usual[i]) return false;
+    return true;
+  }
+}
+
+/** A module's parent is the one that first required it. */
+export const { parentOf, setParent, notePathsAreUsual, hasUsualPaths } = Hidden;
 
 export const Module = function Module(this: CommonJsModule, id = '', parent: Parent = undefined) {
   this.id = id;
   this.path = dirname(id);
-  defineField(this, 'exports', {});
+  if ('exports' in this) defineField(this, 'exports', {});
+  else (this as CommonJsModule).exports = {};
   this.filename = null;
   this.loaded = false;
   this.children = [];
-  parents.set(this, parent);
+  setParent(this, parent);
   parent?.children?.push(this);
 } as unknown as ModuleConstructor;
 
 /** An assignment that an accessor on Object.prototype cannot intercept. */
 export function defineField(target: object, key: string, value: unknown): void {
-  if (key in target) {
-    const descriptor = { __proto__: null, value, writable: true, enumerable: true, configurable: true };
-    Object.defineProperty(target, key, descriptor);
-  } else {
-    (target as Record<string, unknown>)[key] = value;
-  }
+  const descriptor = { __proto__: null, value, writable: true, enumerable: true, configurable: true };
+  Object.defineProperty(target, key, descriptor);
 }
 
-/** The module that first required this one. */
-export function parentOf(module: object): Parent {
-  return parents.get(module);
-}
-
-export function setParent(module: object, parent: Parent): void {
-  parents.set(module, parent);
+/** Spares most callers from working it out again. */
+export function directoryOf(module: CommonJsModule, filename: string): string {
+  return module.id === filename && module.path ? module.path : dirname(filename);
 }
 
 /** The file of each module from `module` up to the entry point. */
@@ -93,10 +125,10 @@ function warnOfParent(): void {
 Object.defineProperty(Module.prototype, 'parent', {
   get(this: object) {
     warnOfParent();
-    return parents.get(this);
+    return parentOf(this);
   },
   set(this: object, parent: Parent) {
     warnOfParent();
-    parents.set(this, parent);
+    setParent(this, parent);
   },
 });

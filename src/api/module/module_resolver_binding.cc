@@ -14,7 +14,7 @@ struct Resolution : ModuleState {
   modules::Resolver resolver;
 };
 
-enum Flag : uint8_t { kPreserveSymlinks = 1, kWillLoad = 2 };
+enum Flag : uint8_t { kPreserveSymlinks = 1, kWillLoad = 2, kFromParent = 4 };
 
 // One resolution, and the source that it may have read on the way.
 struct Search {
@@ -55,7 +55,14 @@ Result<std::optional<Required>> find_required(Realm& realm, Resolution& state, s
                                               std::string_view extensions, std::string_view conditions, uint8_t flags,
                                               std::string_view builtins) {
   Search search(specifier, importer, conditions, flags, builtins);
-  auto found = importer.empty() ? std::nullopt : state.resolver.find_required_in_scope(search.query);
+  const bool is_path = specifier.starts_with('/') || modules::is_relative(specifier);
+  std::string derived;
+  if ((flags & kFromParent) != 0) {
+    derived = modules::join("/", modules::parent_of(importer));
+    if (!is_path) derived = modules::node_modules_folders(derived);
+    directories = derived;
+  }
+  auto found = importer.empty() || is_path ? std::nullopt : state.resolver.find_required_in_scope(search.query);
   search.query.importer = "";  // Node's messages for other packages do not name it
   if (found && !*found) found = state.resolver.find_required(search.query, Names(directories), Names(extensions));
   if (!found) return with_error_path(realm, std::move(found.error()));
@@ -70,6 +77,14 @@ Result<Imported> resolve_import(Realm& realm, Resolution& state, std::string_vie
   Search search(specifier, importer, conditions, flags, builtins);
   modules::Import target = TRY(state.resolver.resolve_import(search.query));
   return Imported(std::move(target.entry.path), std::move(target.suffix), target.entry.kind, TRY(search.source(realm)));
+}
+
+Result<v8::Local<v8::Array>> node_modules_paths(Realm& realm, std::string_view directory) {
+  const std::string joined = modules::node_modules_folders(modules::join("/", directory));
+  v8::LocalVector<v8::Value> paths(realm.isolate());
+  Names folders(joined);
+  while (const auto folder = folders.next()) paths.push_back(TRY(checked(new_string(realm, *folder))));
+  return v8::Array::New(realm.isolate(), paths.data(), paths.size());
 }
 
 Result<std::string> find_package(Resolution& state, std::string_view specifier, std::string_view importer) {
@@ -101,6 +116,7 @@ constexpr std::array kBindings{
     expose<find_required, "findRequired", "request", "parent", "paths", "extensions", "conditions", "flags",
            "builtins">,
     expose<resolve_import, "resolveImportPath", "specifier", "parent", "conditions", "flags", "builtins">,
+    expose<node_modules_paths, "nodeModulesPaths", "from">,
     expose<find_package, "findPackage", "specifier", "parent">,
     expose<scope_type, "scopeType", "path">,
     expose<scope_json_path, "scopeJsonPath", "path">,

@@ -24,6 +24,8 @@ export function resolveImportPath(
   flags: number,
   builtins: Names,
 ): [path: string, suffix: string, kind: EntryKind, source: string | undefined];
+/** `from` must be absolute. */
+export function nodeModulesPaths(from: string): string[];
 /** The package's folder. */
 export function findPackage(specifier: string, parent: string): string;
 /** The "type" of the package around a file: none, commonjs or module. */

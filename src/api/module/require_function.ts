@@ -25,7 +25,9 @@ export function makeRequire(module: CommonJsModule): Require {
     return Module._resolveLookupPaths(request, module);
   };
   require.resolve = resolve;
-  defineField(require, 'main', (process as { mainModule?: CommonJsModule }).mainModule);
+  const { mainModule } = process as { mainModule?: CommonJsModule };
+  if ('main' in Object.prototype) defineField(require, 'main', mainModule);
+  else require.main = mainModule;
   require.extensions = Module._extensions;
   require.cache = Module._cache;
   return require;
