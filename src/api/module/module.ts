@@ -47,7 +47,7 @@ interface ModuleConstructor {
 
 class Adopter {
   constructor(target: object) {
-    // biome-ignore lint/correctness/noConstructorReturn: this is how a private field gets onto another object
+    // A subclass then puts its private fields on the target.
     return target;
   }
 }
