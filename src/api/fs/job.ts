@@ -4,6 +4,7 @@ import type { Blocking, Completion } from '../../engine/blocking.ts';
 import { abortedBy, invalidArgType } from '../../engine/errors.ts';
 import { nextTick } from '../../engine/ticks.ts';
 import type { AbortSignalLike } from '../../engine/validate.ts';
+import { reportResources } from '../process/resources.ts';
 
 export interface Job<T> {
   sync(): T;
@@ -11,6 +12,9 @@ export interface Job<T> {
 }
 
 export type Callback = (error: Error | null, ...results: unknown[]) => void;
+
+let inFlight = 0;
+reportResources(() => Array<string>(inFlight).fill('FSReqCallback'));
 
 class NativeCall<Args extends unknown[], T> implements Job<T> {
   declare readonly operation: Blocking<Args, T>;
@@ -24,7 +28,12 @@ class NativeCall<Args extends unknown[], T> implements Job<T> {
     return this.operation.sync(...this.args);
   }
   queue(done: Completion<T>): void {
-    this.operation.queue(done, ...this.args);
+    const counted: Completion<T> = (...outcome) => {
+      inFlight--;
+      done(...outcome);
+    };
+    this.operation.queue(counted, ...this.args);
+    inFlight++;
   }
 }
 
