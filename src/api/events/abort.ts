@@ -29,7 +29,8 @@ class SignalState {
 }
 
 const permit = Symbol('permit');
-let signalStateOf: (value: unknown) => SignalState | undefined;
+const signalState = Symbol('signalState');
+const signalStateOf = (value: unknown): SignalState | undefined => (value as AbortSignal | undefined)?.[signalState];
 
 function own(signal: unknown): SignalState {
   const state = signalStateOf(signal);
@@ -107,12 +108,8 @@ function signalsIn(signals: Iterable<AbortSignal>): AbortSignal[] {
 }
 
 export class AbortSignal extends EventTarget {
-  readonly #state = new SignalState();
+  readonly [signalState] = new SignalState();
   declare onabort: ((event: Event) => unknown) | null;
-
-  static {
-    signalStateOf = (value) => (typeof value === 'object' && value !== null && #state in value ? value.#state : undefined);
-  }
 
   constructor(key: unknown = undefined) {
     if (key !== permit) throw illegalConstructor();
@@ -122,23 +119,23 @@ export class AbortSignal extends EventTarget {
 
   static abort(reason: unknown = defaultReason()): AbortSignal {
     const signal = new AbortSignal(permit);
-    markAborted(signal.#state, reason);
+    markAborted(signal[signalState], reason);
     return signal;
   }
 
   static timeout(delay: number): AbortSignal {
     validateUint32(delay, 'delay');
     const signal = new AbortSignal(permit);
-    signal.#state.tether = new Tether(signal);
-    whenCollected(signal, abortAfter(delay, signal.#state.tether));
+    signal[signalState].tether = new Tether(signal);
+    whenCollected(signal, abortAfter(delay, signal[signalState].tether));
     return signal;
   }
 
   static any(signals: Iterable<AbortSignal>): AbortSignal {
-    const given = signalsIn(signals).map((signal) => [signal, signal.#state] as const);
+    const given = signalsIn(signals).map((signal) => [signal, signal[signalState]] as const);
     const aborted = given.find(([, state]) => state.aborted);
     const result = new AbortSignal(permit);
-    const state = result.#state;
+    const state = result[signalState];
     if (aborted) {
       markAborted(state, aborted[1].reason);
       return result;
@@ -163,7 +160,7 @@ export class AbortSignal extends EventTarget {
   }
 
   override [listenersChanged](type: string, count: number): void {
-    const { tether, aborted, dependents } = this.#state;
+    const { tether, aborted, dependents } = this[signalState];
     if (tether && type === 'abort') tether.strong = !aborted && (count > 0 || dependents) ? this : null;
   }
 

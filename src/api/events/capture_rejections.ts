@@ -6,7 +6,8 @@ export function watchResult(emitter: EventEmitter, result: unknown, type: EventN
   try {
     const then = (result as Partial<PromiseLike<unknown>> | null)?.then;
     // The tick keeps an exception in the handler from becoming another rejection.
-    if (typeof then === 'function') then.call(result, undefined, (error) => nextTick(deliver, emitter, error, type, args));
+    if (typeof then === 'function')
+      then.call(result, undefined, (error) => nextTick(deliver, emitter, error, type, args));
   } catch (error) {
     emitter.emit('error', error);
   }

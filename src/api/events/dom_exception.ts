@@ -89,7 +89,10 @@ export class QuotaExceededError extends DOMException {
   readonly #quota: number | null;
   readonly #requested: number | null;
 
-  constructor(message: unknown = '', options: { quota?: number | undefined; requested?: number | undefined } | null = null) {
+  constructor(
+    message: unknown = '',
+    options: { quota?: number | undefined; requested?: number | undefined } | null = null,
+  ) {
     super(message, 'QuotaExceededError');
     this.#quota = amountOf(options?.quota, 'quota');
     this.#requested = amountOf(options?.requested, 'requested');

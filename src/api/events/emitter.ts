@@ -1,5 +1,5 @@
 // EventEmitter. Packages read `_events`, so it keeps Node's shape: a function for one listener, an array for several.
-// An array is only appended to in place; any other change replaces it. So emit need not copy it, just note its length.
+// While any emit is walking an array, arrays are only appended to or replaced. So emit need not copy one.
 import { codedError } from '../../engine/errors.ts';
 import { defineLazy, lazy } from '../../engine/lazy.ts';
 import { validateBoolean, validateFunction, validateNumber } from '../../engine/validate.ts';
@@ -30,6 +30,7 @@ export const capturesRejections: unique symbol = Symbol('kCapture');
 export const hasFixedTable: unique symbol = Symbol('shapeMode');
 
 let defaultMaxListeners = 10;
+const walks = { inProgress: 0 };
 
 const emptyTable = (): ListenerTable => ({ __proto__: null }) as unknown as ListenerTable;
 const unwrap = (entry: Registered): Listener => entry.listener ?? entry;
@@ -40,7 +41,13 @@ export function maxListenersOf(emitter: EventEmitter): number {
 }
 
 /** `holder` names the property of the warning that points to the leaking object. */
-export function warnOfLeak(holder: 'emitter' | 'target', object: object, type: EventName, count: number, max: number): void {
+export function warnOfLeak(
+  holder: 'emitter' | 'target',
+  object: object,
+  type: EventName,
+  count: number,
+  max: number,
+): void {
   const [kind, method] = holder === 'emitter' ? ['EventEmitter', 'emitter'] : ['EventTarget', 'events'];
   const warning = new Error(
     `Possible ${kind} memory leak detected. ${count} ${String(type)} listeners added to ` +
@@ -198,9 +205,14 @@ class Emitter {
       if (result !== undefined && this[capturesRejections]) rejections().watchResult(this, result, type, ...args);
       return true;
     }
-    for (let i = 0, count = found.length; i < count; i++) {
-      const result = (found[i] as Registered).apply(this, args);
-      if (result !== undefined && this[capturesRejections]) rejections().watchResult(this, result, type, ...args);
+    walks.inProgress++;
+    try {
+      for (let i = 0, count = found.length; i < count; i++) {
+        const result = (found[i] as Registered).apply(this, args);
+        if (result !== undefined && this[capturesRejections]) rejections().watchResult(this, result, type, ...args);
+      }
+    } finally {
+      walks.inProgress--;
     }
     return true;
   }
@@ -246,7 +258,9 @@ class Emitter {
       if (index < 0) return this;
       removed = found[index] as Registered;
       if (found.length === 1) forget(this, type);
-      else table[type] = found.length === 2 ? found[1 - index] : keepWarned(found, found.toSpliced(index, 1));
+      else if (found.length === 2) table[type] = found[1 - index];
+      else if (walks.inProgress > 0) table[type] = keepWarned(found, found.toSpliced(index, 1));
+      else found.splice(index, 1);
     }
     if (table.removeListener !== undefined) this.emit('removeListener', type, unwrap(removed));
     return this;
@@ -328,6 +342,7 @@ Object.defineProperty(Emitter.prototype, hasFixedTable, { value: false, writable
 export type EventEmitter = Emitter;
 export const EventEmitter: typeof Emitter = withMembersOf(Emitter, construct, 'EventEmitter');
 
+Object.defineProperty(EventEmitter, 'defaultMaxListeners', { configurable: false });
 Object.assign(EventEmitter, { EventEmitter, usingDomains: false, captureRejectionSymbol, errorMonitor });
 defineLazy(EventEmitter, {
   addAbortListener: () => abortListener().addAbortListener,

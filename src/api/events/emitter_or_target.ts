@@ -21,7 +21,7 @@ function stateOf(target: unknown, name: string): TargetState {
 export function getEventListeners(source: EventSource, type: EventName): unknown[] {
   if (offers(source, 'listeners')) return source.listeners(type);
   const list = stateOf(source, 'emitter').byType?.get(type as string);
-  return list?.map((entry) => entry.listener) ?? [];
+  return list?.live().map((entry) => entry.listener) ?? [];
 }
 
 export function listenerCount(source: EventSource, type: EventName): number {

@@ -45,11 +45,11 @@ export class Event {
   readonly #state = new EventState();
 
   static {
-    eventStateOf = (value) => (typeof value === 'object' && value !== null && #state in value ? value.#state : undefined);
+    eventStateOf = (value) =>
+      typeof value === 'object' && value !== null && #state in value ? value.#state : undefined;
   }
 
   constructor(type: string, options: EventInit | null | undefined = undefined) {
-    // biome-ignore lint/complexity/noArguments: Web IDL tells a missing argument from an undefined one
     if (arguments.length === 0) throw missingArgs('type');
     const state = this.#state;
     state.type = `${type}`;
@@ -61,7 +61,6 @@ export class Event {
   }
 
   initEvent(type: string, bubbles = false, cancelable = false): void {
-    // biome-ignore lint/complexity/noArguments: as above
     if (arguments.length === 0) throw missingArgs('type');
     const state = own(this);
     if (state.isDispatching) return;
@@ -170,7 +169,6 @@ export class CustomEvent extends Event {
   readonly #detail: unknown;
 
   constructor(type: string, options: (EventInit & { detail?: unknown }) | null | undefined = undefined) {
-    // biome-ignore lint/complexity/noArguments: Web IDL tells a missing argument from an undefined one
     if (arguments.length === 0) throw missingArgs('type');
     super(type, options);
     this.#detail = options?.detail ?? null;

@@ -3,7 +3,9 @@
 import { invalidArgType } from '../../engine/errors.ts';
 import { Queue } from '../stream/queue.ts';
 
-export const asyncIteratorPrototype: object = Object.getPrototypeOf(Object.getPrototypeOf(async function* () {}).prototype);
+export const asyncIteratorPrototype: object = Object.getPrototypeOf(
+  Object.getPrototypeOf(async function* () {}).prototype,
+);
 
 export interface Feed {
   highWaterMark: number;
@@ -90,7 +92,7 @@ export class Mailbox<T> {
     this.#next = index + 1;
     if (this.isPaused === true && values.length - index <= this.#feed.lowWaterMark) {
       this.isPaused = false;
-      this.#feed.resume();
+      if (!this.#isClosed) this.#feed.resume();
     }
     return Promise.resolve({ value, done: false });
   }

@@ -1,4 +1,4 @@
-// EventTarget. As in EventEmitter, a list of listeners is appended to or replaced, so a dispatch need not copy it.
+// EventTarget. A listener that throws or rejects is an uncaught exception, and the other listeners still run.
 import { codedError, invalidArgType, invalidThis, missingArgs } from '../../engine/errors.ts';
 import { inspectCustom } from '../../engine/symbols.ts';
 import { nextTick } from '../../engine/ticks.ts';
@@ -6,6 +6,7 @@ import { type AbortSignalLike, validateAbortSignal, validateObject } from '../..
 import { emitWarning } from '../../engine/warnings.ts';
 import { EventEmitter, warnOfLeak } from './emitter.ts';
 import { Event, type EventState, eventStateOf } from './event.ts';
+import { ListenerList, type Registration } from './listener_list.ts';
 import { defineInterface, type InspectDepth, showFields } from './web_interface.ts';
 
 export { Event };
@@ -25,16 +26,6 @@ export interface ListenerOptions {
   [alwaysRuns]?: boolean;
 }
 
-interface Registration {
-  readonly listener: EventListener;
-  readonly capture: boolean;
-  readonly once: boolean;
-  readonly passive: boolean;
-  readonly alwaysRuns: boolean;
-  isRemoved: boolean;
-  stopWatchingSignal: (() => void) | null;
-}
-
 interface HandlerSlot {
   value: unknown;
   readonly listener: EventListener;
@@ -44,13 +35,17 @@ interface HandlerSlot {
 export class TargetState {
   maxListeners = EventEmitter.defaultMaxListeners;
   hasWarned = false;
-  byType: Map<string, Registration[]> | null = null;
+  byType: Map<string, ListenerList> | null = null;
   /** The values of `onabort` and its like. */
   handlers: Map<string, HandlerSlot> | null = null;
 }
 
+// A symbol, not a #private field, because programs wrap targets in proxies.
+const targetState = Symbol('targetState');
+
 /** Undefined for anything but an EventTarget. */
-export let targetStateOf: (value: unknown) => TargetState | undefined;
+export const targetStateOf = (value: unknown): TargetState | undefined =>
+  (value as EventTarget | undefined)?.[targetState];
 
 function own(target: unknown): TargetState {
   const state = targetStateOf(target);
@@ -78,31 +73,26 @@ function nameOf(type: unknown): string {
   throw codedError(TypeError, 'ERR_INVALID_ARG_TYPE', 'Value is a Symbol and cannot be converted to a string.');
 }
 
-function find(list: Registration[] | undefined, listener: unknown, capture: boolean): Registration | undefined {
-  return list?.find((entry) => entry.listener === listener && entry.capture === capture);
-}
-
 function remove(target: EventTarget, type: string, entry: Registration): void {
-  if (entry.isRemoved) return;
-  entry.isRemoved = true;
+  if (entry.listener === null) return;
   entry.stopWatchingSignal?.();
-  const byType = own(target).byType as Map<string, Registration[]>;
-  const list = byType.get(type) as Registration[];
-  if (list.length === 1) byType.delete(type);
-  else byType.set(type, list.toSpliced(list.indexOf(entry), 1));
-  target[listenersChanged]?.(type, list.length - 1);
+  const byType = own(target).byType as Map<string, ListenerList>;
+  const list = byType.get(type) as ListenerList;
+  list.remove(entry);
+  if (list.size === 0) byType.delete(type);
+  target[listenersChanged]?.(type, list.size);
 }
 
 function rethrow(error: unknown): never {
   throw error;
 }
 
-/** A listener's failure is an uncaught exception, but does not stop the other listeners. */
 const reportFailure = (error: unknown): void => nextTick(rethrow, error);
 
 function call(listener: EventListener, target: EventTarget, event: Event): void {
   try {
-    const result = typeof listener === 'function' ? listener.call(target, event as never) : listener.handleEvent?.(event as never);
+    const result =
+      typeof listener === 'function' ? listener.call(target, event as never) : listener.handleEvent?.(event as never);
     const then = (result as Partial<PromiseLike<unknown>> | null | undefined)?.then;
     if (typeof then === 'function') then.call(result, undefined, reportFailure);
   } catch (error) {
@@ -114,26 +104,26 @@ function dispatch(target: EventTarget, list: Registration[], event: Event, state
   state.isDispatching = true;
   for (let i = 0, count = list.length; i < count; i++) {
     const entry = list[i] as Registration;
-    if (entry.isRemoved || (state.skipsRemainingListeners && !entry.alwaysRuns)) continue;
+    const { listener } = entry;
+    if (listener === null || (state.skipsRemainingListeners && !entry.alwaysRuns)) continue;
     if (entry.once) remove(target, state.type, entry);
     state.isInPassiveListener = entry.passive;
-    call(entry.listener, target, event);
+    call(listener, target, event);
   }
   state.isDispatching = state.isInPassiveListener = false;
 }
 
 export class EventTarget {
-  readonly #state = new TargetState();
-
-  static {
-    targetStateOf = (value) => (typeof value === 'object' && value !== null && #state in value ? value.#state : undefined);
-  }
+  readonly [targetState] = new TargetState();
 
   [listenersChanged]?(type: string, count: number): void;
 
-  addEventListener(type: string, listener: EventListener | null, given: ListenerOptions | boolean | undefined = undefined): void {
+  addEventListener(
+    type: string,
+    listener: EventListener | null,
+    given: ListenerOptions | boolean | undefined = undefined,
+  ): void {
     const state = own(this);
-    // biome-ignore lint/complexity/noArguments: Web IDL tells a missing argument from an undefined one
     if (arguments.length < 2) throw missingArgs('type', 'listener');
     const options = optionsOf(given);
     const { capture, once, passive, signal } = options;
@@ -145,21 +135,20 @@ export class EventTarget {
     }
     const name = nameOf(type);
     state.byType ??= new Map();
-    const list = state.byType.get(name);
-    if (signal?.aborted || find(list, listener, Boolean(capture))) return;
+    const list = state.byType.get(name) ?? new ListenerList();
+    if (signal?.aborted || list.find(listener, Boolean(capture))) return;
     const entry: Registration = {
       listener,
       capture: Boolean(capture),
       once: Boolean(once),
       passive: Boolean(passive),
       alwaysRuns: options[alwaysRuns] === true,
-      isRemoved: false,
       stopWatchingSignal: null,
     };
-    if (list) list.push(entry);
-    else state.byType.set(name, [entry]);
+    list.add(entry);
+    const count = list.size;
+    if (count === 1) state.byType.set(name, list);
     if (signal) removeOnAbort(this, name, entry, signal);
-    const count = list?.length ?? 1;
     this[listenersChanged]?.(name, count);
     if (state.maxListeners > 0 && count > state.maxListeners && !state.hasWarned) {
       state.hasWarned = true;
@@ -167,19 +156,22 @@ export class EventTarget {
     }
   }
 
-  removeEventListener(type: string, listener: EventListener | null, options: ListenerOptions | boolean | undefined = undefined): void {
+  removeEventListener(
+    type: string,
+    listener: EventListener | null,
+    options: ListenerOptions | boolean | undefined = undefined,
+  ): void {
     const state = own(this);
-    // biome-ignore lint/complexity/noArguments: as above
     if (arguments.length < 2) throw missingArgs('type', 'listener');
     if (!isListener(listener)) return;
     const name = nameOf(type);
-    const entry = find(state.byType?.get(name), listener, Boolean(typeof options === 'object' ? options?.capture : options));
+    const capture = Boolean(typeof options === 'object' ? options?.capture : options);
+    const entry = state.byType?.get(name)?.find(listener, capture);
     if (entry) remove(this, name, entry);
   }
 
   dispatchEvent(event: Event): boolean {
     const { byType } = own(this);
-    // biome-ignore lint/complexity/noArguments: as above
     if (arguments.length === 0) throw missingArgs('event');
     const state = eventStateOf(event);
     if (state === undefined) throw invalidArgType('event', 'Event', event);
@@ -188,7 +180,7 @@ export class EventTarget {
     }
     state.target = this;
     const list = byType?.get(state.type);
-    if (list) dispatch(this, list, event, state);
+    if (list) dispatch(this, list.entries, event, state);
     return !state.isCanceled;
   }
 

@@ -50,7 +50,8 @@ class Subscriptions {
   /** 'error' means nothing special to an EventTarget. */
   addFailures(awaited: EventName, signal: AbortSignalLike | undefined, fail: (error: unknown) => void): void {
     if (awaited !== 'error' && isEmitter(this.#source)) this.add('error', fail);
-    if (signal) this.#undo.push(abortListener().addAbortListener(signal, () => fail(abortedBy(signal)))[Symbol.dispose]);
+    if (signal)
+      this.#undo.push(abortListener().addAbortListener(signal, () => fail(abortedBy(signal)))[Symbol.dispose]);
   }
 
   cancel(): void {

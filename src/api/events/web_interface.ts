@@ -13,7 +13,8 @@ export function defineInterface(Class: { name: string; prototype: object }): voi
 
 export function defineConstants(holders: object[], constants: Record<string, number>): void {
   for (const holder of holders) {
-    for (const [name, value] of Object.entries(constants)) Object.defineProperty(holder, name, { value, enumerable: true });
+    for (const [name, value] of Object.entries(constants))
+      Object.defineProperty(holder, name, { value, enumerable: true });
   }
 }
 

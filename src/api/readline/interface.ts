@@ -123,7 +123,9 @@ export abstract class BaseInterface extends EventEmitter {
 
   constructor(input: InterfaceOptions | Input, output?: Output, completer?: Completer, terminal?: boolean) {
     super();
-    const options = (input as InterfaceOptions)?.input ? (input as InterfaceOptions) : { input: input as Input, output, completer, terminal };
+    const options = (input as InterfaceOptions)?.input
+      ? (input as InterfaceOptions)
+      : { input: input as Input, output, completer, terminal };
     checkOptions(options);
     const settings: InterfaceOptions = options;
     this.input = settings.input;
@@ -187,11 +189,13 @@ export abstract class BaseInterface extends EventEmitter {
       this.prompt();
       return;
     }
-    const aborts = signal && abortListener().addAbortListener(signal, () => {
-      this.#takeQuestion();
-      this.clearLine();
-      fail?.(abortedBy(signal));
-    });
+    const aborts =
+      signal &&
+      abortListener().addAbortListener(signal, () => {
+        this.#takeQuestion();
+        this.clearLine();
+        fail?.(abortedBy(signal));
+      });
     this._oldPrompt = this._prompt;
     this.setPrompt(query);
     this.#failQuestion = fail;
@@ -425,7 +429,11 @@ export function complete(rl: BaseInterface, lists: boolean, run: Completer): voi
   });
 }
 
-export function questionPromise(rl: BaseInterface, query: string, options: QuestionOptions | undefined): Promise<string> {
+export function questionPromise(
+  rl: BaseInterface,
+  query: string,
+  options: QuestionOptions | undefined,
+): Promise<string> {
   return new Promise((resolve, reject) => {
     const signal = options?.signal || undefined;
     validateAbortSignal(signal, 'options.signal');

@@ -7,7 +7,15 @@ import { Duplex } from './duplex.ts';
 import type { Done, StreamOptions } from './options.ts';
 import { runPipeline } from './pipeline.ts';
 import type { Readable } from './readable.ts';
-import { isNodeStream, isReadable, isWebReadable, isWebStream, isWebTransform, isWebWritable, isWritable } from './status.ts';
+import {
+  isNodeStream,
+  isReadable,
+  isWebReadable,
+  isWebStream,
+  isWebTransform,
+  isWebWritable,
+  isWritable,
+} from './status.ts';
 
 const joining = lazy(() => import('./joined_duplex.ts'));
 
@@ -25,7 +33,9 @@ export function compose(...given: unknown[]): Duplex {
   if (given.length === 0) throw missingArgs('streams');
   if (given.length === 1) return Duplex.from(given[0]);
   const last = given.length - 1;
-  const stages = given.map((stage, i) => (typeof stage === 'function' && (i === 0 || i === last) ? Duplex.from(stage) : stage));
+  const stages = given.map((stage, i) =>
+    typeof stage === 'function' && (i === 0 || i === last) ? Duplex.from(stage) : stage,
+  );
   for (const [index, stage] of stages.entries()) {
     if (!isNodeStream(stage) && !isWebStream(stage)) continue;
     if (index < last && !outputOf(stage)) throw invalidArgValue(`streams[${index}]`, given[index], 'must be readable');

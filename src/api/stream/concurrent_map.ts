@@ -34,7 +34,11 @@ class Bell {
   }
 }
 
-export async function* concurrentMap(source: AsyncIterable<unknown>, mapper: Mapper, limits: MapLimits): AsyncGenerator<unknown> {
+export async function* concurrentMap(
+  source: AsyncIterable<unknown>,
+  mapper: Mapper,
+  limits: MapLimits,
+): AsyncGenerator<unknown> {
   const controller = new AbortController();
   const context = { signal: controller.signal };
   const results = new Queue<unknown>();

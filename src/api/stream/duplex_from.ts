@@ -62,7 +62,10 @@ function join(writable: Writable | undefined, readable: Readable | undefined): D
   const output = readable?.readable ? readable : undefined;
   const source = output && typeof output.read !== 'function' ? Readable.wrap(output) : output;
   const duplex = new JoinedDuplex(input, source);
-  for (const [part, other] of [[input, source], [source, input]]) {
+  for (const [part, other] of [
+    [input, source],
+    [source, input],
+  ]) {
     if (!part) continue;
     const report = duplex.own(part);
     finished(part, (error) => {
@@ -105,7 +108,8 @@ class Handoff {
     }
   }
 
-  readonly write = (chunk: unknown, _encoding: string, done: Done): void => this.#next.resolve({ chunk, isEnd: false, done });
+  readonly write = (chunk: unknown, _encoding: string, done: Done): void =>
+    this.#next.resolve({ chunk, isEnd: false, done });
 
   /** Completes every write, present and future, without a reader. */
   async discardRest(): Promise<void> {
@@ -130,7 +134,7 @@ function fromFunction(body: Body, name: string): Duplex {
   if (isIterable(output)) return readableFrom(Duplex, output, { objectMode: true, write, final, destroy });
   if (!isThenable(output)) throw invalidReturnValue('Iterable, AsyncIterable or AsyncFunction', name, output);
 
-  const returned = output.then((value) => {
+  const returned = Promise.resolve(output).then((value) => {
     if (value !== undefined && value !== null) throw invalidReturnValue('nully', 'body', value);
   });
   const duplex: Duplex = new Duplex({
@@ -139,7 +143,12 @@ function fromFunction(body: Body, name: string): Duplex {
     write,
     destroy,
     final(done) {
-      final(() => returned.then(() => nextTick(done), (error) => nextTick(done, error)));
+      final(() =>
+        returned.then(
+          () => nextTick(done),
+          (error) => nextTick(done, error),
+        ),
+      );
     },
   });
   // A function that returns early will never take another chunk, so a writer would wait for ever.

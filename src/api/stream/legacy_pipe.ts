@@ -40,8 +40,16 @@ export function pipeEvents(source: Source, sink: Sink, options: PipeOptions | un
     if (source.readable) source.resume?.();
   });
   if (!sink._isStdio && options?.end !== false) {
-    listen(source, 'end', atMostOnce(() => sink.end()));
-    listen(source, 'close', atMostOnce(() => sink.destroy?.()));
+    listen(
+      source,
+      'end',
+      atMostOnce(() => sink.end()),
+    );
+    listen(
+      source,
+      'close',
+      atMostOnce(() => sink.destroy?.()),
+    );
   }
   for (const emitter of [source, sink]) {
     listen(emitter, 'error', (error: unknown) => {

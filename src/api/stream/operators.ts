@@ -49,7 +49,9 @@ function mapped(
   if (!choose) return concurrentMap(stream, fn, limits);
   const mapper: Mapper = (value, context) => {
     const result = fn(value, context);
-    return isThenable(result) ? Promise.resolve(result).then((settled) => choose(settled, value)) : choose(result, value);
+    return isThenable(result)
+      ? Promise.resolve(result).then((settled) => choose(settled, value))
+      : choose(result, value);
   };
   return concurrentMap(stream, mapper, limits);
 }
@@ -90,7 +92,12 @@ async function* upTo(stream: Readable, count: number, signal: AbortSignalLike | 
   }
 }
 
-async function reduce(stream: Readable, reducer: Reducer, seed: unknown[], options: Options | undefined): Promise<unknown> {
+async function reduce(
+  stream: Readable,
+  reducer: Reducer,
+  seed: unknown[],
+  options: Options | undefined,
+): Promise<unknown> {
   validateFunction(reducer, 'reducer');
   const signal = signalOf(options);
   if (signal?.aborted) {
@@ -137,19 +144,27 @@ export const operators = {
     return Readable.from(upTo(this, countOf(count), signal));
   },
   async some(this: Readable, fn: Mapper, options: Options | undefined = undefined): Promise<unknown> {
-    return firstOf(mapped(this, fn, options, (result) => (result ? true : skip)), false);
+    return firstOf(
+      mapped(this, fn, options, (result) => (result ? true : skip)),
+      false,
+    );
   },
   async every(this: Readable, fn: Mapper, options: Options | undefined = undefined): Promise<unknown> {
-    return firstOf(mapped(this, fn, options, (result) => (result ? skip : false)), true);
+    return firstOf(
+      mapped(this, fn, options, (result) => (result ? skip : false)),
+      true,
+    );
   },
   async find(this: Readable, fn: Mapper, options?: Options): Promise<unknown> {
     return firstOf(mapped(this, fn, options, keepIfTrue), undefined);
   },
   async forEach(this: Readable, fn: Mapper, options?: Options): Promise<unknown> {
-    return firstOf(mapped(this, fn, options, () => skip), undefined);
+    return firstOf(
+      mapped(this, fn, options, () => skip),
+      undefined,
+    );
   },
   reduce(this: Readable, reducer: Reducer, initial?: unknown, options?: Options): Promise<unknown> {
-    // biome-ignore lint/complexity/noArguments: undefined is a valid initial value
     return reduce(this, reducer, arguments.length > 1 ? [initial] : [], options);
   },
   async toArray(this: Readable, options?: Options): Promise<unknown[]> {

@@ -9,7 +9,12 @@ import type { Destination, PipeOptions } from './stream.ts';
 
 const processModule = lazy(() => import('../process/process.ts'));
 
-type Sink = Destination & Partial<Lifecycle> & { writableNeedDrain?: boolean; fd?: unknown; _isStdio?: boolean };
+type Sink = Destination &
+  Partial<Pick<Lifecycle, '_readableState' | '_writableState' | 'destroy'>> & {
+    writableNeedDrain?: boolean;
+    fd?: unknown;
+    _isStdio?: boolean;
+  };
 
 /** Sent with 'unpipe', so that of two pipes between the same streams only one is taken down. */
 interface UnpipeTicket {
@@ -95,7 +100,7 @@ export function pipe(source: Readable, sink: Sink, options: PipeOptions | undefi
     sink.removeListener('error', onError);
     if (hasErrorListener(sink)) return;
     const sinkState = sink._writableState ?? sink._readableState;
-    if (sinkState && !sinkState.errorEmitted) fail(sink as Lifecycle, error);
+    if (sinkState && !sinkState.errorEmitted) fail(sink as Sink & Lifecycle, error);
     else sink.emit('error', error);
   }
 

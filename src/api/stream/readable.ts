@@ -184,7 +184,8 @@ class ReadableClass extends Stream {
   }
 
   set readableFlowing(value: boolean | null) {
-    if (this._readableState) this._readableState.flowing = value === null || value === undefined ? null : Boolean(value);
+    if (this._readableState)
+      this._readableState.flowing = value === null || value === undefined ? null : Boolean(value);
   }
 
   get readableLength(): number {

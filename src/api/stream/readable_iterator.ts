@@ -139,7 +139,10 @@ Object.setPrototypeOf(ReadableIterator.prototype, asyncIteratorPrototype);
 
 const resolved = Promise.resolve();
 
-export function iterate(source: Readable, options: { destroyOnReturn?: boolean } | undefined): AsyncIterableIterator<unknown> {
+export function iterate(
+  source: Readable,
+  options: { destroyOnReturn?: boolean } | undefined,
+): AsyncIterableIterator<unknown> {
   if (options !== undefined) validateObject(options, 'options');
   const stream = typeof source.read === 'function' ? source : Readable.wrap(source, { objectMode: true });
   return new ReadableIterator(stream, options?.destroyOnReturn !== false);

@@ -166,7 +166,7 @@ export class ReadableState {
       this.#finishInput();
       return false;
     }
-    let chunk = value;
+    let chunk: unknown = value;
     if (!this.objectMode) {
       chunk = typeof value === 'string' ? this.#inOwnEncoding(value, encoding) : this.#bytesOf(value);
       if (chunk === null) return false;
@@ -180,7 +180,8 @@ export class ReadableState {
       this.#accept(chunk, 0);
     } else {
       // Chunks of one stream are all text or all bytes, so that they can be joined.
-      if (!this.objectMode && this.encoding && typeof chunk !== 'string') chunk = (chunk as Buffer).toString(this.encoding);
+      if (!this.objectMode && this.encoding && typeof chunk !== 'string')
+        chunk = (chunk as Buffer).toString(this.encoding);
       this.#queue.unshift(chunk);
       this.#afterBuffering(this.objectMode ? 1 : (chunk as Chunk).length);
     }

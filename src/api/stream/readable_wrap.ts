@@ -23,7 +23,8 @@ export function feedFrom(source: OldStream, stream: Readable): void {
     source.resume();
   };
   for (const [name, member] of Object.entries(source)) {
-    if (typeof member === 'function' && Reflect.get(stream, name) === undefined) Reflect.set(stream, name, member.bind(source));
+    if (typeof member === 'function' && Reflect.get(stream, name) === undefined)
+      Reflect.set(stream, name, member.bind(source));
   }
 }
 

@@ -45,7 +45,8 @@ export interface WebTransform {
 }
 
 const shape = (value: unknown): AnyStream | undefined => (value ?? undefined) as AnyStream | undefined;
-const has = (value: unknown, method: string | symbol): boolean => typeof shape(value)?.[method as string] === 'function';
+const has = (value: unknown, method: string | symbol): boolean =>
+  typeof shape(value)?.[method as string] === 'function';
 
 export function isNodeStream(value: unknown): value is AnyStream {
   const stream = shape(value);
@@ -76,7 +77,9 @@ export function isWebWritable(value: unknown): value is WebWritable {
 }
 
 export function isWebTransform(value: unknown): value is WebTransform {
-  return !isNodeStream(value) && typeof shape(value)?.readable === 'object' && typeof shape(value)?.writable === 'object';
+  return (
+    !isNodeStream(value) && typeof shape(value)?.readable === 'object' && typeof shape(value)?.writable === 'object'
+  );
 }
 
 export function isWebStream(value: unknown): value is WebReadable | WebWritable | WebTransform {
@@ -93,14 +96,18 @@ export const isThenable = (value: unknown): value is PromiseLike<unknown> => has
 export const isClientRequest = (stream: AnyStream): boolean => Boolean(stream.setHeader) && has(stream, 'abort');
 
 export const isServerRequest = (stream: AnyStream): boolean =>
-  typeof stream._consuming === 'boolean' && typeof stream._dumped === 'boolean' && stream.req?.upgradeOrConnect === undefined;
+  typeof stream._consuming === 'boolean' &&
+  typeof stream._dumped === 'boolean' &&
+  stream.req?.upgradeOrConnect === undefined;
 
 const isOutgoingMessage = (stream: AnyStream): boolean =>
   typeof stream._closed === 'boolean' && typeof stream.setHeader === 'function';
 
 export function isDestroyed(stream: unknown): boolean | null {
   if (!isNodeStream(stream)) return null;
-  return Boolean(stream.destroyed || stream[saysDestroyed] || (stream._writableState ?? stream._readableState)?.destroyed);
+  return Boolean(
+    stream.destroyed || stream[saysDestroyed] || (stream._writableState ?? stream._readableState)?.destroyed,
+  );
 }
 
 export function isWritableEnded(stream: unknown): boolean | null {

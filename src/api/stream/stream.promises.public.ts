@@ -18,7 +18,8 @@ function finished(stream: unknown, options?: FinishedOptions & { cleanup?: boole
 function pipeline(...stages: unknown[]): Promise<unknown> {
   return new Promise((resolve, reject) => {
     const last = stages.at(-1);
-    const isOptions = typeof last === 'object' && last !== null && !isNodeStream(last) && !isIterable(last) && !isWebStream(last);
+    const isOptions =
+      typeof last === 'object' && last !== null && !isNodeStream(last) && !isIterable(last) && !isWebStream(last);
     const options = isOptions ? (stages.pop() as PipelineOptions) : {};
     runPipeline(stages, options, (error, value) => (error ? reject(error) : resolve(value)));
   });

@@ -140,4 +140,8 @@ function constructPassThrough(this: PassThrough, options?: TransformOptions): Pa
 }
 
 export type PassThrough = PassThroughClass;
-export const PassThrough: typeof PassThroughClass = withMembersOf(PassThroughClass, constructPassThrough, 'PassThrough');
+export const PassThrough: typeof PassThroughClass = withMembersOf(
+  PassThroughClass,
+  constructPassThrough,
+  'PassThrough',
+);

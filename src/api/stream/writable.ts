@@ -47,7 +47,9 @@ export class WritingMembers {
   }
 
   setDefaultEncoding(encoding: string): this {
-    this._writableState.defaultEncoding = checkedEncoding(typeof encoding === 'string' ? encoding.toLowerCase() : encoding);
+    this._writableState.defaultEncoding = checkedEncoding(
+      typeof encoding === 'string' ? encoding.toLowerCase() : encoding,
+    );
     return this;
   }
 
@@ -136,10 +138,8 @@ class WritableClass extends Stream {
 
   /** A Duplex counts as a Writable, though it does not inherit from it. */
   static [Symbol.hasInstance](value: unknown): boolean {
-    // biome-ignore lint/complexity/noThisInStatic: subclasses inherit this method
-    const Class: unknown = this;
-    if (Function.prototype[Symbol.hasInstance].call(Class, value)) return true;
-    return Class === Writable && (value as Writable | undefined)?._writableState instanceof WritableState;
+    if (Function.prototype[Symbol.hasInstance].call(this, value)) return true;
+    return this === Writable && (value as Writable | undefined)?._writableState instanceof WritableState;
   }
 
   _construct?(done: Done): void;

@@ -119,7 +119,8 @@ export class WritableState {
     if (value === null) throw nullValue();
     if (this.objectMode === true) return this.#submit(value, encoding as string, 1, callback);
     const from = !encoding ? this.defaultEncoding : encoding === 'buffer' ? encoding : checkedEncoding(encoding);
-    if (typeof value === 'string' && this.decodeStrings !== true) return this.#submit(value, from, value.length, callback);
+    if (typeof value === 'string' && this.decodeStrings !== true)
+      return this.#submit(value, from, value.length, callback);
     let bytes: Buffer;
     if (typeof value === 'string') bytes = Buffer.from(value, from as BufferEncoding);
     else if (value instanceof Buffer) bytes = value;

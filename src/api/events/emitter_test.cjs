@@ -1,0 +1,86 @@
+const assert = require('node:assert');
+const EventEmitter = require('node:events');
+const { inherits } = require('node:util');
+const { test, seededRandom } = require('../../../tests/harness.cjs');
+
+test('an emit reaches the listeners that it began with', () => {
+  const emitter = new EventEmitter();
+  const calls = [];
+  const second = () => calls.push('second');
+  emitter.once('x', () => {
+    emitter.off('x', second).on('x', () => calls.push('late'));
+    emitter.prependListener('x', () => calls.push('early'));
+  });
+  emitter.on('x', second).emit('x');
+  emitter.emit('x');
+  assert.deepStrictEqual(calls, ['second', 'early', 'late']);
+});
+
+test('the table agrees with a list under random changes', () => {
+  const random = seededRandom(1);
+  const pool = [() => {}, () => {}, () => {}];
+  const emitter = new EventEmitter().setMaxListeners(0);
+  const model = [];
+  for (let step = 0; step < 2000; step++) {
+    const listener = pool[Math.floor(random() * pool.length)];
+    const choice = random();
+    if (choice < 0.2) {
+      emitter.on('x', listener);
+      model.push(listener);
+    } else if (choice < 0.4) {
+      emitter.prependOnceListener('x', listener);
+      model.unshift(listener);
+    } else {
+      emitter.off('x', listener);
+      if (model.includes(listener)) model.splice(model.lastIndexOf(listener), 1);
+    }
+    assert.deepStrictEqual(emitter.listeners('x'), model);
+    assert.strictEqual(emitter._eventsCount, Math.min(model.length, 1));
+  }
+});
+
+test('old-style subclasses do not share listeners', () => {
+  function Old() {
+    EventEmitter.call(this);
+  }
+  inherits(Old, EventEmitter);
+  function Older() {
+    EventEmitter.call(this);
+  }
+  Older.prototype = new Old();
+  new Older().on('x', () => {});
+  assert.strictEqual(new Older().listenerCount('x'), 0);
+});
+
+test('a rejected listener becomes an error event', async () => {
+  const emitter = new EventEmitter({ captureRejections: true });
+  emitter.on('x', () => Promise.reject(new Error('late'))).emit('x');
+  const [error] = await EventEmitter.once(emitter, 'error');
+  assert.strictEqual(error.message, 'late');
+});
+
+test('once leaves no listener after an abort', async () => {
+  const emitter = new EventEmitter();
+  const controller = new AbortController();
+  const waiting = EventEmitter.once(emitter, 'x', { signal: controller.signal });
+  controller.abort('why');
+  await assert.rejects(waiting, { name: 'AbortError', cause: 'why' });
+  assert.deepStrictEqual(emitter.eventNames(), []);
+});
+
+test('on pauses its source, and delivers what came before an error', async () => {
+  const log = [];
+  const emitter = Object.assign(new EventEmitter(), {
+    pause: () => log.push('pause'),
+    resume: () => log.push('resume'),
+  });
+  const events = EventEmitter.on(emitter, 'x', { highWaterMark: 2 });
+  for (const value of [1, 2, 3]) emitter.emit('x', value);
+  for (let i = 0; i < 3; i++) log.push(...(await events.next()).value);
+  emitter.emit('x', 4);
+  emitter.emit('error', new Error('broken'));
+  await assert.rejects(async () => {
+    for await (const [value] of events) log.push(value);
+  }, /broken/);
+  assert.deepStrictEqual(log, ['pause', 1, 2, 'resume', 3, 4]);
+});

@@ -1,0 +1,82 @@
+const assert = require('node:assert');
+const { addAbortListener, getEventListeners, once } = require('node:events');
+const { test, runScript } = require('../../../tests/harness.cjs');
+
+test('listener options', () => {
+  const target = new EventTarget();
+  const controller = new AbortController();
+  const calls = [];
+  const twice = () => calls.push('twice');
+  target.addEventListener('x', twice);
+  target.addEventListener('x', twice);
+  target.addEventListener('x', twice, { capture: true, once: true });
+  target.addEventListener('x', { handleEvent: (event) => calls.push(event.detail) }, { signal: controller.signal });
+  target.addEventListener('x', (event) => event.preventDefault(), { passive: true });
+  assert.strictEqual(target.dispatchEvent(new CustomEvent('x', { detail: 7, cancelable: true })), true);
+  controller.abort();
+  target.dispatchEvent(new Event('x'));
+  assert.deepStrictEqual(calls, ['twice', 'twice', 7, 'twice']);
+});
+
+test('a long list keeps its order through removals', () => {
+  const { signal } = new AbortController();
+  const calls = [];
+  const listeners = Array.from({ length: 40 }, (_, i) => () => calls.push(i));
+  for (const listener of [...listeners, ...listeners]) signal.addEventListener('x', listener, { once: true });
+  for (const [i, listener] of listeners.entries()) if (i % 10) signal.removeEventListener('x', listener);
+  signal.addEventListener('x', listeners[1]);
+  signal.dispatchEvent(new Event('x'));
+  assert.deepStrictEqual([calls, getEventListeners(signal, 'x')], [[0, 10, 20, 30, 1], [listeners[1]]]);
+});
+
+test('addAbortListener cannot be silenced', () => {
+  const controller = new AbortController();
+  const calls = [];
+  controller.signal.onabort = (event) => event.stopImmediatePropagation();
+  controller.signal.addEventListener('abort', () => calls.push('plain'));
+  addAbortListener(controller.signal, (event) => calls.push(event.isTrusted));
+  controller.abort();
+  assert.deepStrictEqual(calls, [true]);
+});
+
+test('derived signals are aborted before any listener runs', () => {
+  const controller = new AbortController();
+  const derived = AbortSignal.any([AbortSignal.any([controller.signal])]);
+  let seen;
+  controller.signal.onabort = () => {
+    seen = derived.reason;
+  };
+  controller.abort('why');
+  assert.strictEqual(seen, 'why');
+});
+
+test('a signal works through a proxy', () => {
+  const controller = new AbortController();
+  const signal = new Proxy(controller.signal, {});
+  signal.addEventListener('abort', () => {}, { once: true });
+  assert.strictEqual(getEventListeners(controller.signal, 'abort').length, 1);
+  controller.abort(1);
+  assert.deepStrictEqual([signal.aborted, signal.reason], [true, 1]);
+});
+
+test('a timeout gives a TimeoutError', async () => {
+  const alive = setTimeout(() => {}, 10_000);
+  const signal = AbortSignal.timeout(1);
+  await once(signal, 'abort');
+  clearTimeout(alive);
+  assert.deepStrictEqual([signal.reason.name, signal.reason.code], ['TimeoutError', DOMException.TIMEOUT_ERR]);
+  assert.match(signal.reason.stack, /^TimeoutError: The operation was aborted due to timeout/);
+});
+
+test('a derived signal is collected unless it has listeners', () => {
+  const program = async () => {
+    const controller = new AbortController();
+    const unheard = new WeakRef(AbortSignal.any([controller.signal]));
+    AbortSignal.any([controller.signal]).onabort = () => console.log('heard');
+    await new Promise(setImmediate);
+    globalThis.gc();
+    console.log(unheard.deref());
+    controller.abort();
+  };
+  assert.strictEqual(runScript(program, { flags: ['--expose-gc'] }).stdout, 'undefined\nheard\n');
+});

@@ -1,0 +1,101 @@
+const assert = require('node:assert');
+const { once } = require('node:events');
+const { compose, Duplex, duplexPair, PassThrough, Readable, Writable } = require('node:stream');
+const { buffer, json, text } = require('node:stream/consumers');
+const { finished, pipeline } = require('node:stream/promises');
+const { test } = require('../../../tests/harness.cjs');
+
+async function* upperCase(source) {
+  for await (const chunk of source) yield String(chunk).toUpperCase();
+}
+
+test('stages of every kind connect', async () => {
+  const stages = [['a', 'b'], new PassThrough(), upperCase, new TransformStream(), Duplex.from(upperCase)];
+  assert.strictEqual(await pipeline(...stages, (source) => text(source)), 'AB');
+});
+
+test('a failure destroys every stream and stops the generator', async () => {
+  let hasStopped = false;
+  const source = Readable.from(
+    (function* () {
+      try {
+        for (;;) yield 'x';
+      } finally {
+        hasStopped = true;
+      }
+    })(),
+  );
+  const streams = [source, new PassThrough(), new Writable({ write: (_, __, done) => done(new Error('full')) })];
+  await assert.rejects(pipeline(streams), /full/);
+  await finished(source).catch(() => {});
+  assert.deepStrictEqual([hasStopped, ...streams.map((stream) => stream.destroyed)], [true, true, true, true]);
+});
+
+test('a signal aborts, and end: false leaves the sink open', async () => {
+  await assert.rejects(pipeline(new PassThrough(), new PassThrough(), { signal: AbortSignal.abort() }), {
+    name: 'AbortError',
+  });
+  const sink = new PassThrough();
+  await pipeline(Readable.from(['a']), sink, { end: false });
+  assert.strictEqual(await text(sink.end('b')), 'ab');
+});
+
+test('a composed stream is written at its head and read at its tail', async () => {
+  assert.strictEqual(await text(compose(new PassThrough(), upperCase).end('hi')), 'HI');
+  assert.strictEqual(await text(compose(ReadableStream.from(['a']), new PassThrough())), 'a');
+});
+
+test('the sides of a pair talk to each other', async () => {
+  const [left, right] = duplexPair();
+  right.pipe(right);
+  assert.deepStrictEqual(await json(left.end('[1]')), [1]);
+});
+
+test('leaving a loop destroys the stream, unless told not to', async () => {
+  const stream = Readable.from([1, 2, 3]);
+  for await (const _ of stream.iterator({ destroyOnReturn: false })) break;
+  for await (const value of stream) {
+    assert.strictEqual(value, 2);
+    break;
+  }
+  assert.ok(stream.destroyed);
+});
+
+test('calls to next that overlap are answered in order', async () => {
+  const stream = new PassThrough({ objectMode: true });
+  const iterator = stream[Symbol.asyncIterator]();
+  const steps = Promise.all([iterator.next(), iterator.next(), iterator.next()]);
+  stream.write(1);
+  stream.end(2);
+  assert.deepStrictEqual(
+    (await steps).map(({ value }) => value),
+    [1, 2, undefined],
+  );
+});
+
+test('map keeps order and respects its concurrency', async () => {
+  let running = 0;
+  let most = 0;
+  async function slow(turns) {
+    most = Math.max(most, ++running);
+    for (let i = 0; i < turns; i++) await new Promise(setImmediate);
+    running--;
+    return turns;
+  }
+  const odd = Readable.from([5, 1, 4, 3, 2])
+    .map(slow, { concurrency: 2 })
+    .filter((n) => n % 2);
+  assert.deepStrictEqual([await odd.toArray(), most], [[5, 1, 3], 2]);
+});
+
+test('consumers join characters split between chunks', async () => {
+  const halves = () => Readable.from([Buffer.of(0xc3), Buffer.of(0xa9)]);
+  assert.deepStrictEqual([await text(halves()), await buffer(halves())], ['é', Buffer.from('é')]);
+});
+
+// Node never settles here.
+test('a sink that has already finished refuses data', async () => {
+  const sink = new Writable({ write: (_, __, done) => done() }).end();
+  await once(sink, 'close');
+  await assert.rejects(pipeline(['lost'], sink), { code: 'ERR_STREAM_WRITE_AFTER_END' });
+});
