@@ -44,11 +44,9 @@ export class DOMException extends Error {
   }
 
   constructor(message: unknown = '', options: string | { name?: string; cause?: unknown } = 'Error') {
-    const text = `${message}`;
     const hasOptions = typeof options === 'object' && options !== null;
-    super(text, hasOptions ? options : undefined);
-    Reflect.deleteProperty(this, 'message');
-    this.#message = text;
+    super(undefined, hasOptions ? options : undefined);
+    this.#message = `${message}`;
     this.#name = `${hasOptions ? options.name : options}`;
   }
 

@@ -7,9 +7,9 @@ const { test, scratchDir, seededRandom } = require('../../../tests/harness.cjs')
 
 test('every class can be called without new', async () => {
   for (const Base of [Readable, Writable, Duplex, Transform, PassThrough]) {
-    function Old() {
+    const Old = function () {
       Base.call(this, { highWaterMark: 3 });
-    }
+    };
     inherits(Old, Base);
     const stream = new Old();
     assert.strictEqual((stream._readableState ?? stream._writableState).highWaterMark, 3);

@@ -14,13 +14,13 @@ export type { Done, DuplexOptions, PendingWrite };
 const conversion = lazy(() => import('./duplex_from.ts'));
 const web = lazy(() => import('../webstream/node_adapters.ts'));
 
+// biome-ignore lint/correctness/noUnusedVariables: it merges with the class, which addWritingMembers completes
 interface DuplexClass extends WritingMembers {}
 
-// biome-ignore lint/suspicious/noUnsafeDeclarationMerging: addWritingMembers supplies them
 class DuplexClass extends Readable {
   declare allowHalfOpen: boolean;
 
-  // biome-ignore lint/complexity/noUselessConstructor: gives the signature; `construct` below does the work
+  /** Only the signature: the plain function below is what runs. */
   constructor(options?: DuplexOptions) {
     super(options);
   }

@@ -25,7 +25,7 @@ class ReadableClass extends Stream {
   declare _readableState: ReadableState;
   static ReadableState = ReadableState;
 
-  // biome-ignore lint/complexity/noUselessConstructor: gives the signature; `construct` below does the work
+  /** Only the signature: the plain function below is what runs. */
   constructor(options?: ReadableOptions) {
     super(options);
   }

@@ -50,7 +50,7 @@ class Relay implements WriteShortcut {
 class TransformClass extends Duplex {
   declare [heldCallback]: Done | null;
 
-  // biome-ignore lint/complexity/noUselessConstructor: gives the signature; `construct` below does the work
+  /** Only the signature: the plain function below is what runs. */
   constructor(options?: TransformOptions) {
     super(options);
   }

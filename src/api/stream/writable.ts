@@ -117,13 +117,13 @@ export function takeWritingHooks(stream: WritingMembers, options: WritableOption
   if (typeof options.final === 'function') stream._final = options.final;
 }
 
+// biome-ignore lint/correctness/noUnusedVariables: it merges with the class, which addWritingMembers completes
 interface WritableClass extends WritingMembers {}
 
-// biome-ignore lint/suspicious/noUnsafeDeclarationMerging: addWritingMembers supplies them
 class WritableClass extends Stream {
   static WritableState = WritableState;
 
-  // biome-ignore lint/complexity/noUselessConstructor: gives the signature; `construct` below does the work
+  /** Only the signature: the plain function below is what runs. */
   constructor(options?: WritableOptions) {
     super(options);
   }
