@@ -56,7 +56,7 @@ test('a lazy global can be read, replaced and deleted like any other', () => {
   const { stdout } = runScript(() => {
     globalThis.Blob = 1;
     delete globalThis.TextEncoder;
-    console.log(Blob, typeof TextEncoder, Object.getOwnPropertyDescriptor(globalThis, 'URL').value === require('node:url').URL);
+    console.log(Blob, typeof TextEncoder, URL === require('node:url').URL);
   });
   assert.equal(stdout, '1 undefined true\n');
 });

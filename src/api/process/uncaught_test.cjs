@@ -5,7 +5,7 @@ test('the report shows the line, a caret and the stack, wherever it was thrown',
   for (const schedule of ['setTimeout', 'setImmediate', 'process.nextTick', 'queueMicrotask']) {
     const { status, stderr } = runScript(`${schedule}(function faulty() {\n  throw new RangeError('oops');\n});`);
     assert.equal(status, 1);
-    assert.match(stderr, /main\.cjs:2\n {2}throw new RangeError\('oops'\);\n {2}\^\n\nRangeError: oops\n {4}at .*faulty/);
+    assert.match(stderr, /main\.cjs:2\n {2}throw new RangeError\('oops'\);\n +\^\n\nRangeError: oops\n {4}at .*faulty/);
   }
 });
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "modules/whole_file.h"
+
 namespace rondo {
 namespace {
 
@@ -55,7 +57,7 @@ std::string take_value(std::string_view& rest) {
 }  // namespace
 
 EnvVariables parse_dotenv(std::string_view source) {
-  std::string text(source);
+  std::string text(modules::without_byte_order_mark(source));
   std::erase(text, '\r');
   EnvVariables variables;
   for (std::string_view rest = trim(text); !rest.empty(); rest = trim_start(rest)) {

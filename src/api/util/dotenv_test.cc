@@ -21,9 +21,9 @@ TEST(Dotenv, an_unclosed_quote_is_ordinary_text) {
   EXPECT_EQ(parse_dotenv("A=\"open\nB=2"), (EnvVariables{{"A", "\"open"}, {"B", "2"}}));
 }
 
-TEST(Dotenv, crlf_reads_as_lf_and_a_bom_joins_the_first_name) {
+TEST(Dotenv, crlf_and_a_bom_change_nothing) {
   EXPECT_EQ(parse_dotenv("A=1\r\nB=\"x\r\ny\"\r\n"), parse_dotenv("A=1\nB=\"x\ny\"\n"));
-  EXPECT_EQ(parse_dotenv("\xEF\xBB\xBFZ=1"), (EnvVariables{{"\xEF\xBB\xBFZ", "1"}}));
+  EXPECT_EQ(parse_dotenv("\xEF\xBB\xBFZ=1"), (EnvVariables{{"Z", "1"}}));
 }
 
 TEST(Dotenv, any_text_yields_well_formed_names) {
