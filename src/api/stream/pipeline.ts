@@ -179,7 +179,9 @@ class Pipeline {
     } else {
       throw invalidReturnValue('AsyncIterable or Promise', 'destination', output);
     }
-    tail.on('error', (error: Failure) => this.#note(error));
+    const onError = (error: Failure): void => this.#note(error);
+    tail.on('error', onError);
+    this.#releases.push(() => tail.removeListener('error', onError));
     this.#teardowns.push((error) => error && destroyStream(tail, error));
     return tail;
   }

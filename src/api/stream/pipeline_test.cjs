@@ -40,6 +40,13 @@ test('a signal aborts, and end: false leaves the sink open', async () => {
   assert.strictEqual(await text(sink.end('b')), 'ab');
 });
 
+test('the stream that a pipeline returns keeps its data, and loses the listeners', async () => {
+  const { promise, resolve } = Promise.withResolvers();
+  const tail = require('node:stream').pipeline(['a'], upperCase, resolve);
+  await promise;
+  assert.deepStrictEqual([tail.listenerCount('error'), await text(tail)], [0, 'A']);
+});
+
 test('a composed stream is written at its head and read at its tail', async () => {
   assert.strictEqual(await text(compose(new PassThrough(), upperCase).end('hi')), 'HI');
   assert.strictEqual(await text(compose(ReadableStream.from(['a']), new PassThrough())), 'a');
