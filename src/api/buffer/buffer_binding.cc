@@ -122,12 +122,10 @@ void swap_words(MutableByteView bytes) {
   }
 }
 
-bool is_utf8(ByteView bytes) { return simdutf::validate_utf8(as_text(bytes).data(), bytes.size()); }
-bool is_ascii(ByteView bytes) { return simdutf::validate_ascii(as_text(bytes).data(), bytes.size()); }
+bool is_utf8(ByteView bytes) { return simdutf::validate_utf8(bytes); }
+bool is_ascii(ByteView bytes) { return simdutf::validate_ascii(bytes); }
 bool is_latin1(String text) { return text->IsOneByte() || text->ContainsOnlyOneByte(); }
-size_t utf16_length(ByteView utf8, size_t end) {
-  return simdutf::utf16_length_from_utf8(as_text(utf8).data(), std::min(end, utf8.size()));
-}
+size_t utf16_length(ByteView utf8, size_t end) { return simdutf::utf16_length_from_utf8(part(utf8, 0, end)); }
 
 // The HTML standard's forgiving-base64 decode. A number stands for a failure: 1 for a digit left over, else 0.
 Result<std::variant<String, int32_t>> decode_forgiving_base64(Realm& realm, std::string_view text) {

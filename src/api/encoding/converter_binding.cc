@@ -65,7 +65,7 @@ class Converter final : public Native {
 };
 
 Result<String> decode_by_table(Realm& realm, ByteView bytes, ByteView table_bytes) {
-  if (simdutf::validate_ascii(as_text(bytes).data(), bytes.size())) {
+  if (simdutf::validate_ascii(bytes)) {
     return bytes_to_string(realm, bytes, Encoding::kLatin1);
   }
   std::array<char16_t, 256> table{};

@@ -10,11 +10,10 @@ namespace {
 
 using zlib::Settings;
 
-// About 10 microseconds of work. A little Brotli or Zstandard can hold any amount, but deflate only 1032 times its
-// size.
-bool is_quick(zlib::Mode mode, size_t input_size) {
-  return is_deflate_family(mode) && input_size <= (is_deflater(mode) ? 1024 : 2048);
-}
+// Each is about 20 microseconds of deflate, as long as a trip to the pool occupies the loop. Brotli and Zstandard
+// always make the trip: a few of their bytes can stand for any amount of work.
+constexpr size_t kMostQuickWhole = 4096;
+constexpr size_t kMostQuickStep = 1024;
 
 template <class Work>
 Result<void> run_async(Realm& realm, bool quick, Callback callback, Work work) {
@@ -26,7 +25,7 @@ Result<void> run_async(Realm& realm, bool quick, Callback callback, Work work) {
 Result<void> queue_whole(Realm& realm, Callback callback, Settings settings, HeldBytes input, int32_t flush,
                          size_t limit) {
   if (!settings.params.empty()) TRY(make_coder(settings));  // a bad parameter throws
-  const bool quick = is_quick(settings.mode, input.view.size());
+  const bool quick = is_deflate_family(settings.mode) && input.view.size() <= kMostQuickWhole;
   return run_async(realm, quick, std::move(callback),
                    [&pool = realm.pool(), settings = std::move(settings), input = std::move(input), flush, limit] {
                      return code_whole(pool, settings, input.view, flush, limit);
@@ -49,7 +48,7 @@ class CoderHandle final : public Native {
 
   Result<void> queue_step(Realm& realm, Callback callback, HeldBytes in, HeldMutableBytes out, int32_t flush) {
     TRY(idle_coder());
-    const bool quick = is_quick(mode_, in.view.size());
+    const bool quick = is_deflate_family(mode_) && in.view.size() <= kMostQuickStep;
     shared_->busy = true;
     return run_async(realm, quick, std::move(callback),
                      [shared = shared_, in = std::move(in), out = std::move(out), flush]() -> Result<Step> {
