@@ -93,6 +93,12 @@ test('fill repeats a pattern across any length', () => {
   assert.throws(() => Buffer.alloc(2, 'zz', 'hex'), { code: 'ERR_INVALID_ARG_VALUE' });
 });
 
+test('copy clamps to both buffers, and may overlap', () => {
+  const bytes = Buffer.from('abcdef');
+  assert.deepStrictEqual([bytes.copy(bytes, 2), String(bytes)], [4, 'ababcd']);
+  assert.strictEqual(bytes.copy(Buffer.alloc(9), 0, Infinity, 2), 2);
+});
+
 test('concat cuts or zero-fills to the given length', () => {
   const parts = [Buffer.from('ab'), Uint8Array.of(99)];
   assert.strictEqual(Buffer.concat(parts, 1).toString(), 'a');

@@ -10,9 +10,14 @@ import { toInteger } from './text_methods.ts';
 
 const fillWithNumber = Uint8Array.prototype.fill;
 
-function copyIndex(value: unknown, name: string): number {
+/** As copy() reads a position: anything that is no safe number, even Infinity, counts as 0. */
+function wholeOrZero(value: unknown): number {
   const number = Math.floor(value as number);
-  const index = Math.abs(number) <= kMaxLength ? number : 0;
+  return Math.abs(number) <= kMaxLength ? number : 0;
+}
+
+function copyIndex(value: unknown, name: string): number {
+  const index = wholeOrZero(value);
   if (index < 0) throw outOfRange(name, '>= 0', index);
   return index;
 }
@@ -81,7 +86,7 @@ export const byteMethods = {
     if (!ArrayBuffer.isView(target)) throw invalidArgType('target', ['Buffer', 'Uint8Array'], target);
     const length = this.byteLength;
     const at = targetStart === undefined ? 0 : copyIndex(targetStart, 'targetStart');
-    const start = sourceStart === undefined ? 0 : Math.floor(sourceStart) || 0;
+    const start = sourceStart === undefined ? 0 : wholeOrZero(sourceStart);
     if (start < 0 || start > length) throw outOfRange('sourceStart', `>= 0 && <= ${length}`, start);
     const end = sourceEnd === undefined ? length : copyIndex(sourceEnd, 'sourceEnd');
     const isWhole = start === 0 && end >= length && length > 0 && at + length <= target.byteLength;
