@@ -5,6 +5,7 @@ import { abortedBy, invalidArgType } from '../../engine/errors.ts';
 import { nextTick } from '../../engine/ticks.ts';
 import type { AbortSignalLike } from '../../engine/validate.ts';
 import { reportResources } from '../process/resources.ts';
+import { clearTimeout, setTimeout, type Timeout } from '../timers/timeouts.ts';
 
 export interface Job<T> {
   sync(): T;
@@ -133,7 +134,10 @@ export function sequence<T>(steps: Steps<T>): Job<T> {
   };
 }
 
-/** Fails with an AbortError once the signal is aborted. `stop` tells the pool's thread. Sync forms ignore signals. */
+/**
+ * Fails with an AbortError once the signal is aborted. `stop` tells the pool's thread. As in Node, the signal
+ * is polled and gets no listener, and sync forms ignore it.
+ */
 export function abortable<T>(signal: AbortSignalLike | undefined, make: (stop?: Uint8Array) => Job<T>): Job<T> {
   if (signal === undefined) return make();
   return {
@@ -141,13 +145,18 @@ export function abortable<T>(signal: AbortSignalLike | undefined, make: (stop?: 
     queue(done) {
       if (signal.aborted) return nextTick(done as Callback, abortedBy(signal));
       const stop = new Uint8Array(new SharedArrayBuffer(1));
-      const onAbort = (): void => void Atomics.store(stop, 0, 1);
+      let timer: Timeout;
+      const checkAfter = (delayMs: number): void => {
+        const check = (): unknown =>
+          signal.aborted ? Atomics.store(stop, 0, 1) : checkAfter(Math.min(delayMs * 2, 500));
+        timer = setTimeout(check, delayMs).unref();
+      };
       make(stop).queue((...outcome) => {
-        signal.removeEventListener?.('abort', onAbort);
+        clearTimeout(timer);
         if (signal.aborted) (done as Callback)(abortedBy(signal));
         else done(...outcome);
       });
-      signal.addEventListener?.('abort', onAbort);
+      checkAfter(2);
     },
   };
 }
