@@ -1,0 +1,47 @@
+// A context takes longer to make than a handshake does, and most clients ask for the same one every time.
+import { lazy } from '../../engine/lazy.ts';
+import { FastBuffer } from '../buffer/buffer.ts';
+import { type Authorities, defaultAuthorities } from './authorities.ts';
+import { type ContextOptions, contextOptionNames, createSecureContext, type SecureContext } from './secure_context.ts';
+
+const tls = lazy(() => import('./tls.public.ts'));
+
+const mostKept = 8;
+/** Private keys are not kept beyond the connection that was given them. */
+const secretNames = ['key', 'pfx', 'passphrase', 'ticketKeys'] as const;
+
+interface Shared {
+  settings: unknown[];
+  authorities: Authorities | undefined;
+  context: SecureContext;
+}
+
+const recent: Shared[] = [];
+
+/** A copy that later changes to a buffer or an array cannot reach. */
+function snapshot(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(snapshot);
+  return value instanceof Uint8Array ? new FastBuffer(value) : value;
+}
+
+function matches(kept: unknown, value: unknown): boolean {
+  if (typeof value !== 'object' || value === null) return kept === value;
+  if (value instanceof Uint8Array) return kept instanceof FastBuffer && kept.equals(value);
+  if (!Array.isArray(value) || !Array.isArray(kept) || kept.length !== value.length) return false;
+  return kept.every((item, index) => matches(item, value[index]));
+}
+
+/** The context for a connection that was given none. The program never sees it, so it can be shared. */
+export function contextFor(options: ContextOptions): SecureContext {
+  const api = tls().default;
+  const isShareable = api.createSecureContext === createSecureContext && secretNames.every((name) => !options[name]);
+  if (!isShareable) return api.createSecureContext(options);
+  const settings = contextOptionNames.map((name) => options[name]);
+  settings.push(api.DEFAULT_CIPHERS, api.DEFAULT_ECDH_CURVE, api.DEFAULT_MIN_VERSION, api.DEFAULT_MAX_VERSION);
+  const authorities = options.ca ? undefined : defaultAuthorities();
+  const found = recent.find((shared) => shared.authorities === authorities && matches(shared.settings, settings));
+  if (found !== undefined) return found.context;
+  const context = createSecureContext(options);
+  if (recent.unshift({ settings: settings.map(snapshot), authorities, context }) > mostKept) recent.pop();
+  return context;
+}
