@@ -8,7 +8,12 @@ function linesOf(example, ...args) {
 }
 
 test('event-loop prints its lines in the order of their numbers', () => {
-  assert.equal(linesOf('event-loop').map((line) => line[0]).join(''), '123456789');
+  assert.equal(
+    linesOf('event-loop')
+      .map((line) => line[0])
+      .join(''),
+    '123456789',
+  );
 });
 
 test('immediate-or-timeout has no race after I/O', () => {
@@ -21,7 +26,12 @@ test('timer-deadlines shows a timer held back', () => {
 });
 
 test('pool-size ends its jobs in order on one thread', () => {
-  assert.equal(linesOf('pool-size', '1').map((line) => line[4]).join(''), '1234');
+  assert.equal(
+    linesOf('pool-size', '1')
+      .map((line) => line[4])
+      .join(''),
+    '1234',
+  );
 });
 
 test('sync-or-async-hashing lets the timer tick only for the asynchronous form', () => {

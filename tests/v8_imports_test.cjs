@@ -11,7 +11,8 @@ function symbols(file, which) {
 }
 
 // V8's inline code calls a few functions of v8::internal, which its public headers declare.
-const declaredByHeaders = /^v8::internal::(IsolateFromNeverReadOnlySpaceObject|Internals::|ShouldThrowOnError|VerifyHandle)/;
+const declaredByHeaders =
+  /^v8::internal::(IsolateFromNeverReadOnlySpaceObject|Internals::|ShouldThrowOnError|VerifyHandle)/;
 
 function isPublicV8(name) {
   const plain = name.replace(/^vtable for /, '');
@@ -27,7 +28,10 @@ function foreignImports(executable) {
   for (const earlier of libraries.slice(0, position)) imports = imports.difference(symbols(earlier, '--defined-only'));
   const fromLibnode = [...imports.intersection(symbols(libraries[position], '--defined-only'))];
   assert.ok(fromLibnode.length > 0, 'it imports something from libnode');
-  return run('c++filt', ...fromLibnode).trimEnd().split('\n').filter((name) => !isPublicV8(name));
+  return run('c++filt', ...fromLibnode)
+    .trimEnd()
+    .split('\n')
+    .filter((name) => !isPublicV8(name));
 }
 
 test('rondo imports only V8 from libnode', () => {

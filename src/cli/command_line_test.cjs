@@ -6,7 +6,10 @@ const withEnv = (variables) => ({ env: { ...process.env, ...variables } });
 test('options end at the script, and the rest are its arguments', () => {
   const cwd = scratchDir({ 'é a.js': 'console.log(JSON.stringify([process.execArgv, process.argv.slice(1)]))' });
   const { stdout } = runRuntime(['--no_warnings', '--title', 'x', 'é a.js', '-e', '--', 'b'], { cwd });
-  assert.deepEqual(JSON.parse(stdout), [['--no_warnings', '--title', 'x'], [`${cwd}/é a.js`, '-e', '--', 'b']]);
+  assert.deepEqual(JSON.parse(stdout), [
+    ['--no_warnings', '--title', 'x'],
+    [`${cwd}/é a.js`, '-e', '--', 'b'],
+  ]);
 });
 
 test('code comes from -e, -p or standard input', () => {

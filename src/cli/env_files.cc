@@ -11,7 +11,6 @@ namespace rondo {
 Result<void> apply_env_files(const CommandLine& command) {
   EnvVariables variables;
   for (const auto& [option, file] : command.env_files) {
-
     const auto contents = modules::read_whole_file(file);
     if (contents) {
       EnvVariables added = parse_dotenv(as_text(contents->view()));

@@ -11,11 +11,14 @@ test('ticks run first in, first out, with their arguments, however the queue gro
     for (let i = 0; i < count && queued < total; i++) {
       const id = queued++;
       const sent = Array(Math.floor(random() * 4)).fill(id);
-      process.nextTick((...received) => {
-        assert.deepEqual([ran++, received], [id, sent]);
-        queueSome(Math.floor(random() * (random() < 0.001 ? 20_000 : 2)) + Number(ran === queued));
-        if (ran === total) resolve();
-      }, ...sent);
+      process.nextTick(
+        (...received) => {
+          assert.deepEqual([ran++, received], [id, sent]);
+          queueSome(Math.floor(random() * (random() < 0.001 ? 20_000 : 2)) + Number(ran === queued));
+          if (ran === total) resolve();
+        },
+        ...sent,
+      );
     }
   }
   queueSome(1);
@@ -63,7 +66,8 @@ test('a lazy global can be read, replaced and deleted like any other', () => {
 
 test('every builtin and every global loads', () => {
   for (const name of require('node:module').builtinModules) assert.ok(require(name), name);
-  for (const name of Object.getOwnPropertyNames(globalThis)) assert.ok(name === 'undefined' || globalThis[name] !== undefined, name);
+  for (const name of Object.getOwnPropertyNames(globalThis))
+    assert.ok(name === 'undefined' || globalThis[name] !== undefined, name);
 });
 
 test("a binding refuses a wrong argument in Node's words", () => {

@@ -49,6 +49,7 @@ constexpr std::array kOptions{
     Option{"--max-http-header-size", "", "BYTES", "the limit on an HTTP message's headers (default 16384)"},
     Option{"--insecure-http-parser", "", "", "accept HTTP messages that break the rules"},
     Option{"--use-env-proxy", "", "", "follow HTTP_PROXY, HTTPS_PROXY and NO_PROXY"},
+    Option{"--no-use-env-proxy", "", "", "ignore NODE_USE_ENV_PROXY"},
     Option{"--tls-min-v1.0", "", "", "allow TLS 1.0 and later"},
     Option{"--tls-min-v1.1", "", "", "allow TLS 1.1 and later"},
     Option{"--tls-min-v1.2", "", "", "allow TLS 1.2 and later (the default)"},

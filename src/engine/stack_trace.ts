@@ -13,7 +13,11 @@ function ErrorPrepareStackTrace(error: Error, sites: readonly object[]): string 
   return text;
 }
 
-Object.defineProperty(Error, 'prepareStackTrace', { value: ErrorPrepareStackTrace, writable: true, configurable: true });
+Object.defineProperty(Error, 'prepareStackTrace', {
+  value: ErrorPrepareStackTrace,
+  writable: true,
+  configurable: true,
+});
 
 /** `scope` is the global object of the error's context, which vm may have made. */
 export function formatStack(scope: { Error?: typeof MainError }, error: Error, sites: readonly object[]): unknown {

@@ -30,6 +30,8 @@ const inspection = lazy(() => import('../api/util/inspect.ts'));
 const ipc = lazy(() => import('../api/child_process/ipc_child.ts'));
 const files = lazy(() => import('../api/fs/fs.public.ts'));
 
+const readText = (file: string | number) => files().default.readFileSync(file, 'utf8') as string;
+
 showValuesWith((value, options) => inspection().inspect(value, options));
 sendWarningsTo((...args) => process.emitWarning(...args));
 handleUncaughtWith(handleUncaught);
@@ -59,11 +61,11 @@ export function start(): void {
   if (code !== undefined) return runEval(code, { print, name: '[eval]' });
   const script = process.argv[1];
   if (script === undefined || script === '-') {
-    const source = files().default.readFileSync(0, 'utf8');
+    const source = readText(0);
     return hasFlag('--check') ? checkSyntax(source, '[stdin]') : runEval(source, { print, name: '[stdin]' });
   }
   if (!hasFlag('--entry-url')) process.argv[1] = resolve(script);
   if (!hasFlag('--check')) return runMain();
   const file = mainFileFor(script);
-  checkSyntax(files().default.readFileSync(file, 'utf8'), file);
+  checkSyntax(readText(file), file);
 }

@@ -18,7 +18,10 @@ async function checkEveryScheduler() {
   const read = (schedule) => new Promise((resolve) => schedule(() => resolve(storage.getStore())));
   const seen = await Promise.all(schedulers.map((schedule, index) => storage.run(index, read, schedule)));
   assert.deepEqual(seen, [...schedulers.keys()]);
-  assert.deepEqual(await Promise.all(schedulers.map(read)), schedulers.map(() => undefined));
+  assert.deepEqual(
+    await Promise.all(schedulers.map(read)),
+    schedulers.map(() => undefined),
+  );
 }
 
 test('a store follows every kind of callback, and no other', checkEveryScheduler);
@@ -26,7 +29,10 @@ test('a store follows every kind of callback, and no other', checkEveryScheduler
 test('storages are independent, and run() restores only its own', () => {
   const [a, b] = [new AsyncLocalStorage({ defaultValue: 'none' }), new AsyncLocalStorage()];
   a.run(1, () => {
-    assert.deepEqual(b.run(2, () => a.run(3, () => [a.getStore(), b.getStore()])), [3, 2]);
+    assert.deepEqual(
+      b.run(2, () => a.run(3, () => [a.getStore(), b.getStore()])),
+      [3, 2],
+    );
     assert.throws(() => a.run(4, assert.fail));
     assert.equal(a.getStore(), 1);
     b.enterWith(5);
@@ -37,7 +43,10 @@ test('storages are independent, and run() restores only its own', () => {
 test('a bound function runs in the context that bound it', () => {
   const storage = new AsyncLocalStorage();
   const bound = storage.run('binder', () => AsyncResource.bind(() => storage.getStore()));
-  assert.deepEqual(storage.run('caller', () => [bound(), storage.getStore()]), ['binder', 'caller']);
+  assert.deepEqual(
+    storage.run('caller', () => [bound(), storage.getStore()]),
+    ['binder', 'caller'],
+  );
 });
 
 test('hooks see each callback between its before and after', async () => {

@@ -20,6 +20,12 @@ test('a traced promise reports each stage, inside the bound store', async () => 
   const traced = tracingChannel('work');
   traced.start.bindStore(storage, ({ id }) => id);
   traced.subscribe(Object.fromEntries(stages.map((stage) => [stage, () => seen.push(stage + storage.getStore())])));
-  await assert.rejects(traced.tracePromise(() => Promise.reject(new Error('no')), { id: 7 }), /no/);
-  assert.deepEqual(seen, stages.map((stage) => `${stage}7`));
+  await assert.rejects(
+    traced.tracePromise(() => Promise.reject(new Error('no')), { id: 7 }),
+    /no/,
+  );
+  assert.deepEqual(
+    seen,
+    stages.map((stage) => `${stage}7`),
+  );
 });

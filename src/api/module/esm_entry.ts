@@ -47,7 +47,7 @@ async function start(entry: () => EsModule | undefined): Promise<void> {
     awaited = undefined;
   } catch (error) {
     awaited = undefined;
-    handleUncaught(error, throwSiteOf(error), 'unhandledRejection');
+    handleUncaught(error, throwSiteOf(error), true);
   }
 }
 

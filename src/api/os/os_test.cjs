@@ -22,5 +22,9 @@ test('tmpdir follows the environment', () => {
 });
 
 test("the system's errors are wrapped", () => {
-  assert.throws(() => os.getPriority(-1), { name: 'SystemError', code: 'ERR_SYSTEM_ERROR', syscall: 'uv_os_getpriority' });
+  assert.throws(() => os.getPriority(-1), {
+    name: 'SystemError',
+    code: 'ERR_SYSTEM_ERROR',
+    syscall: 'uv_os_getpriority',
+  });
 });

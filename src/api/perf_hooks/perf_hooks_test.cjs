@@ -9,7 +9,10 @@ test('a measure spans its marks, and observers hear of it', async () => {
   performance.mark('a', { startTime: 10 });
   const measure = performance.measure('span', 'a', 'b');
   assert.deepEqual(measure.toJSON(), { name: 'span', entryType: 'measure', startTime: 10, duration: 20, detail: null });
-  assert.deepEqual(performance.getEntriesByType('mark').map(({ name }) => name), ['a', 'b']);
+  assert.deepEqual(
+    performance.getEntriesByType('mark').map(({ name }) => name),
+    ['a', 'b'],
+  );
   assert.deepEqual((await heard).getEntries(), [measure]);
   performance.clearMarks('a');
   assert.throws(() => performance.measure('span', 'a'), { name: 'SyntaxError' });

@@ -9,6 +9,7 @@ import type { ResourceArguments } from './resource_timing.ts';
 import { timeOrigin } from './timing_binding.js';
 import type { MarkOptions, MeasureOptions } from './user_timing.ts';
 
+const timerifyModule = lazy(() => import('./timerify.ts'));
 const loopTiming = lazy(() => import('./loop_timing.ts'));
 const resourceTiming = lazy(() => import('./resource_timing.ts'));
 const timeline = lazy(() => import('./timeline.ts'));
@@ -109,12 +110,9 @@ defineLazy(
   Performance.prototype,
   {
     ...exportsOf(loopTiming, 'nodeTiming', 'eventLoopUtilization'),
-    ...exportsOf(
-      lazy(() => import('./timerify.ts')),
-      'timerify',
-    ),
+    ...exportsOf(timerifyModule, 'timerify'),
   },
   { enumerable: false },
 );
 
-export const performance: Performance = Reflect.construct(EventTarget, [], Performance);
+export const performance = Reflect.construct(EventTarget, [], Performance) as Performance;

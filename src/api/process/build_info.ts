@@ -17,7 +17,13 @@ for (const [name, value] of [['node', node], ['rondo', rondo], ['modules', `${mo
 
 export const config = Object.freeze({
   target_defaults: Object.freeze({ default_configuration: 'Release' }),
-  variables: Object.freeze({ host_arch: 'x64', target_arch: 'x64', icu_small: false, node_module_version: moduleVersion, v8_enable_i18n_support: 1 }),
+  variables: Object.freeze({
+    host_arch: 'x64',
+    target_arch: 'x64',
+    icu_small: false,
+    node_module_version: moduleVersion,
+    v8_enable_i18n_support: 1,
+  }),
 });
 
 const tls = isBuiltinName('tls');

@@ -1,10 +1,10 @@
 // The last words of a process that an exception ends.
 import { throwSiteOf } from '../../engine/engine_binding.js';
 import { lazy } from '../../engine/lazy.ts';
+import { runExitHooks } from '../../engine/lifecycle.ts';
 import { emittedAt } from '../events/emitter.ts';
-import { writeStdio } from '../stdio/streams.ts';
 import { ownVersions } from './process_binding.js';
-import { process } from './process_object.ts';
+import { writeRawStderr } from './raw_stderr.ts';
 
 const inspection = lazy(() => import('../util/inspect.ts'));
 const files = lazy(() => import('../fs/fs.public.ts'));
@@ -35,8 +35,7 @@ function siteFromStack(stack: string): string {
 
 function describe(error: unknown): string {
   if (Object(error) !== error) return String(error);
-  const { inspect } = inspection();
-  return inspect(error, { customInspect: false, depth: Math.max(inspect.defaultOptions.depth ?? 0, 5) });
+  return inspection().inspect(error, { customInspect: false, depth: 5 });
 }
 
 /** Says where an 'error' event that nothing heard was emitted, after the stack of where it was made. */
@@ -61,5 +60,7 @@ export function printFatal(error: unknown, knownSite: string): void {
   // vm puts the site into a stack itself.
   const head = site === '' || body.includes(site) ? '' : `${site}\n`;
   const text = `${head}${body}\n\nrondo ${ownVersions()[0]}\n`;
-  if (!writeStdio(2, text)) process.stderr.write(text);
+  // What the program has written comes first.
+  runExitHooks();
+  writeRawStderr(text);
 }

@@ -5,8 +5,8 @@ import { notBuilt } from '../../engine/errors.ts';
 import { lazy } from '../../engine/lazy.ts';
 import { hasFlag } from '../../engine/options.ts';
 import { warnDeprecated } from '../../engine/warnings.ts';
-import { writeStdio } from '../stdio/streams.ts';
 import { process } from './process_object.ts';
+import { writeRawStderr } from './raw_stderr.ts';
 
 const formatting = lazy(() => import('../util/format.ts'));
 
@@ -33,8 +33,7 @@ export function binding(name: string): unknown {
 }
 
 export function _rawDebug(...args: unknown[]): void {
-  const line = `${formatting().format(...args)}\n`;
-  if (!writeStdio(2, line)) process.stderr.write(line);
+  writeRawStderr(`${formatting().format(...args)}\n`);
 }
 
 export function openStdin(): unknown {

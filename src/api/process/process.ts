@@ -12,8 +12,18 @@ import { hrtime } from './hrtime.ts';
 import * as binding from './process_binding.js';
 import { process } from './process_object.ts';
 import { getActiveResourcesInfo } from './resources.ts';
-import { hasUncaughtExceptionCaptureCallback, setUncaughtExceptionCaptureCallback } from './uncaught.ts';
+import {
+  hasUncaughtExceptionCaptureCallback,
+  offerToProgram,
+  setUncaughtExceptionCaptureCallback,
+} from './uncaught.ts';
 
+const buildInfoModule = lazy(() => import('./build_info.ts'));
+const allowedFlagsModule = lazy(() => import('./allowed_flags.ts'));
+const envModule = lazy(() => import('./env.ts'));
+const finalizationModule = lazy(() => import('./finalization.ts'));
+const legacyModule = lazy(() => import('./legacy.ts'));
+const reportModule = lazy(() => import('./report.ts'));
 const warnings = lazy(() => import('./warning.ts'));
 const control = lazy(() => import('./control.ts'));
 const credentials = lazy(() => import('./credentials.ts'));
@@ -41,6 +51,7 @@ const eager = {
   platform: 'linux',
   release: { name: 'node' },
   _exiting: false,
+  _fatalException: offerToProgram,
   nextTick: queueTick,
   cwd,
   chdir,
@@ -66,32 +77,12 @@ const onFirstRead = {
   execArgv: () => binding.launchWords()[1],
   argv: () => [binding.executablePath(), ...binding.launchWords()[2]],
   ...exportsOf(warnings, 'emitWarning'),
-  ...exportsOf(
-    lazy(() => import('./build_info.ts')),
-    'versions',
-    'config',
-    'features',
-  ),
-  ...exportsOf(
-    lazy(() => import('./allowed_flags.ts')),
-    'allowedNodeEnvironmentFlags',
-  ),
-  ...exportsOf(
-    lazy(() => import('./env.ts')),
-    'loadEnvFile',
-  ),
-  ...exportsOf(
-    lazy(() => import('./finalization.ts')),
-    'finalization',
-  ),
-  ...exportsOf(
-    lazy(() => import('./legacy.ts')),
-    'binding',
-    '_rawDebug',
-    'openStdin',
-    'dlopen',
-  ),
-  ...exportsOf(lazy(() => import('./report.ts')), 'report'),
+  ...exportsOf(buildInfoModule, 'versions', 'config', 'features'),
+  ...exportsOf(allowedFlagsModule, 'allowedNodeEnvironmentFlags'),
+  ...exportsOf(envModule, 'loadEnvFile'),
+  ...exportsOf(finalizationModule, 'finalization'),
+  ...exportsOf(legacyModule, 'binding', '_rawDebug', 'openStdin', 'dlopen'),
+  ...exportsOf(reportModule, 'report'),
   ...exportsOf(control, 'umask', 'execve', 'ref', 'unref'),
   ...exportsOf(signals, 'kill', '_kill'),
   ...exportsOf(usage, 'memoryUsage', 'constrainedMemory', 'availableMemory'),

@@ -13,8 +13,15 @@ namespace {
 Result<std::string> current_directory() {
   std::array<char, PATH_MAX> path{};
   size_t size = path.size();
-  if (int status = uv_cwd(path.data(), &size); status < 0) return fail_system(status, {.syscall = "uv_cwd"});
-  return std::string(path.data(), size);
+  const int status = uv_cwd(path.data(), &size);
+  if (status == 0) return std::string(path.data(), size);
+  Failure failure = fail_system(status, {.syscall = "uv_cwd"});
+  if (status == UV_ENOENT) {
+    failure.error()->message =
+        "ENOENT: process.cwd failed with error no such file or directory, the current working directory was likely "
+        "removed without changing the working directory, uv_cwd";
+  }
+  return failure;
 }
 
 Result<void> change_directory(const Path& to) {

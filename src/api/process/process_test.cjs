@@ -8,7 +8,9 @@ test('process.env holds strings, and a child sees them', () => {
   assert.ok(Object.keys(process.env).includes('RONDO_TEST'));
   delete process.env.RONDO_TEST;
   assert.ok(!('RONDO_TEST' in process.env));
-  assert.throws(() => Object.defineProperty(process.env, 'X', { value: '1' }), { code: 'ERR_INVALID_OBJECT_DEFINE_PROPERTY' });
+  assert.throws(() => Object.defineProperty(process.env, 'X', { value: '1' }), {
+    code: 'ERR_INVALID_OBJECT_DEFINE_PROPERTY',
+  });
 });
 
 test('setting TZ moves Date', () => {
@@ -28,7 +30,9 @@ test('a signal becomes an event, and ends the process again once nothing listens
   const arrived = once(process, 'SIGUSR2');
   process.kill(process.pid, 'SIGUSR2');
   assert.deepEqual(await arrived, ['SIGUSR2', 12]);
-  const { signal } = runScript('process.on("SIGTERM", Date).off("SIGTERM", Date).kill(process.pid); setTimeout(Date, 9000)');
+  const { signal } = runScript(
+    'process.on("SIGTERM", Date).off("SIGTERM", Date).kill(process.pid); setTimeout(Date, 9000)',
+  );
   assert.equal(signal, 'SIGTERM');
 });
 

@@ -32,7 +32,7 @@ class UnhandledPromiseRejection extends Error {
 
 function raise(reason: unknown): void {
   const error = isErrorLike(reason) ? reason : new UnhandledPromiseRejection(reason);
-  handleUncaught(error, throwSiteOf(error), 'unhandledRejection');
+  handleUncaught(error, throwSiteOf(error), true);
 }
 
 function warn(reason: unknown, id: number): void {

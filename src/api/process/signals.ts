@@ -5,7 +5,6 @@ import { errnoException } from '../util/system_errors.ts';
 import { process } from './process_object.ts';
 import { unwatchSignal, watchSignal } from './signal_binding.js';
 
-
 export { sendSignal as _kill } from './system_binding.js';
 
 /** Some signals have two names. */

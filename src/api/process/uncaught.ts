@@ -8,12 +8,16 @@ import { process } from './process_object.ts';
 
 const report = lazy(() => import('./fatal_report.ts'));
 
-export type Origin = 'uncaughtException' | 'unhandledRejection';
-
 const uncaughtExitCode = 1;
+const noHandlerExitCode = 6;
 const listenerFailedExitCode = 7;
 
 let capture: ((error: unknown) => void) | null = null;
+let abortsByRequest = false;
+
+export function abortOnUncaught(): void {
+  abortsByRequest = true;
+}
 
 export function setUncaughtExceptionCaptureCallback(callback: ((error: unknown) => void) | null): void {
   if (callback !== null && typeof callback !== 'function') throw invalidArgType('fn', ['Function', 'null'], callback);
@@ -31,7 +35,9 @@ export function hasUncaughtExceptionCaptureCallback(): boolean {
   return capture !== null;
 }
 
-function offerToProgram(error: unknown, origin: Origin): boolean {
+/** True if the program took the error. Packages call and wrap it as process._fatalException. */
+export function offerToProgram(error: unknown, fromPromise = false): boolean {
+  const origin = fromPromise ? 'unhandledRejection' : 'uncaughtException';
   process.emit('uncaughtExceptionMonitor', error, origin);
   if (capture === null) return process.emit('uncaughtException', error, origin);
   capture(error);
@@ -51,14 +57,18 @@ export function dieOf(error: unknown, site = ''): never {
 }
 
 /** `site` is the source line and caret, if V8 knows them. Returns only if the program took the error. */
-export function handleUncaught(error: unknown, site: string, origin: Origin = 'uncaughtException'): void {
-  if (capture === null && hasFlag('--abort-on-uncaught-exception')) {
+export function handleUncaught(error: unknown, site: string, fromPromise = false): void {
+  if (capture === null && (abortsByRequest || hasFlag('--abort-on-uncaught-exception'))) {
     report().printFatal(error, site);
     abortNow();
   }
+  if (typeof process._fatalException !== 'function') {
+    report().printFatal(error, site);
+    reallyExit(noHandlerExitCode);
+  }
   let taken: boolean;
   try {
-    taken = offerToProgram(error, origin);
+    taken = process._fatalException(error, fromPromise);
   } catch (second) {
     report().printFatal(second, '');
     reallyExit(listenerFailedExitCode);

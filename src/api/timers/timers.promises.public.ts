@@ -10,7 +10,7 @@ import {
 import { Immediate } from './immediates.ts';
 import { Timeout } from './timeouts.ts';
 
-const events = lazy(() => import('../events/events.public.ts'));
+const events = lazy(() => import('../events/abort_listener.ts'));
 
 interface TimerOptions {
   signal?: AbortSignalLike;
@@ -27,7 +27,7 @@ function checkArguments(delay: unknown, options: TimerOptions): void {
 
 /** Another listener cannot stop this one. */
 function onAbort(signal: AbortSignalLike, listener: () => void): Disposable {
-  return events().default.addAbortListener(signal, listener);
+  return events().addAbortListener(signal, listener);
 }
 
 function wait<T>(

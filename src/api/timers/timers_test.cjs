@@ -45,7 +45,9 @@ test('only referenced timers and immediates keep the process alive', () => {
     setInterval(() => console.log('unreferenced'), 1e6).unref();
     clearTimeout(+setTimeout(() => console.log('cleared by id'), 1e6));
     const last = () => setImmediate(() => console.log('too late')).unref();
-    setTimeout(() => console.log('referenced again', last().hasRef()), 30).unref().ref();
+    setTimeout(() => console.log('referenced again', last().hasRef()), 30)
+      .unref()
+      .ref();
   });
   assert.equal(stdout, 'referenced again false\n');
 });
@@ -53,7 +55,11 @@ test('only referenced timers and immediates keep the process alive', () => {
 test('the promise forms abort', async () => {
   const controller = new AbortController();
   const { signal } = controller;
-  const waits = [timers.setTimeout(1e6, 0, { signal }), timers.setImmediate(0, { signal }), timers.setInterval(1e6, 0, { signal }).next()];
+  const waits = [
+    timers.setTimeout(1e6, 0, { signal }),
+    timers.setImmediate(0, { signal }),
+    timers.setInterval(1e6, 0, { signal }).next(),
+  ];
   controller.abort('why');
   await Promise.all(waits.map((wait) => assert.rejects(wait, { name: 'AbortError', code: 'ABORT_ERR', cause: 'why' })));
   assert.ok(!process.getActiveResourcesInfo().includes('Timeout'));

@@ -1,8 +1,11 @@
 import { codedError } from '../../engine/errors.ts';
 import { defineLazy, exportsOf, lazy } from '../../engine/lazy.ts';
+import { validateString } from '../../engine/validate.ts';
+import { abortOnUncaught } from '../process/uncaught.ts';
 import { unbuiltFunctions } from '../unbuilt/unbuilt_module.ts';
 import * as heap from './heap_binding.js';
 
+const promiseHooksModule = lazy(() => import('./promise_hooks.ts'));
 const serialization = lazy(() => import('./serialization.ts'));
 
 function notBuildingSnapshot(): never {
@@ -13,13 +16,21 @@ function notBuildingSnapshot(): never {
   );
 }
 
+function setFlagsFromString(flags: string): void {
+  validateString(flags, 'flags');
+  // V8 would abort even when the program has a capture callback.
+  const others = flags.replace(/--abort[-_]on[-_]uncaught[-_]exception/g, '');
+  if (others !== flags) abortOnUncaught();
+  heap.setFlagsFromString(others);
+}
+
 const unbuilt = `getHeapSnapshot writeHeapSnapshot setHeapSnapshotNearHeapLimit getCppHeapStatistics queryObjects
   takeCoverage stopCoverage GCProfiler startCpuProfile startHeapProfile`;
 
 const v8 = {
   ...unbuiltFunctions('v8', unbuilt),
   cachedDataVersionTag: heap.cachedDataVersionTag,
-  setFlagsFromString: heap.setFlagsFromString,
+  setFlagsFromString,
   isStringOneByteRepresentation: heap.isStringOneByteRepresentation,
   getHeapStatistics: () => Object.fromEntries(heap.heapStatistics()),
   getHeapCodeStatistics: () => Object.fromEntries(heap.codeStatistics()),
@@ -36,8 +47,5 @@ const v8 = {
 export default defineLazy(v8, {
   ...exportsOf(serialization, 'serialize', 'deserialize'),
   ...exportsOf(serialization, 'Serializer', 'Deserializer', 'DefaultSerializer', 'DefaultDeserializer'),
-  ...exportsOf(
-    lazy(() => import('./promise_hooks.ts')),
-    'promiseHooks',
-  ),
+  ...exportsOf(promiseHooksModule, 'promiseHooks'),
 });

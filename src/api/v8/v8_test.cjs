@@ -3,7 +3,12 @@ const v8 = require('node:v8');
 const { test, seededRandom } = require('../../../tests/harness.cjs');
 
 const sample = () => {
-  const value = { map: new Map([[1n, new Date(5)]]), set: new Set([/a/g]), floats: Float64Array.of(1.5), error: new RangeError('r') };
+  const value = {
+    map: new Map([[1n, new Date(5)]]),
+    set: new Set([/a/g]),
+    floats: Float64Array.of(1.5),
+    error: new RangeError('r'),
+  };
   return Object.assign(value, { self: value });
 };
 
