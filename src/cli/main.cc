@@ -42,8 +42,11 @@ void prepare_process() {
 
 Result<CommandLine> read_command(const std::vector<std::string>& words) {
   auto parse = [&] {
-    const char* node_options = std::getenv("NODE_OPTIONS");
-    return parse_command_line(words, node_options != nullptr ? node_options : "");
+    std::string inherited;
+    for (const char* variable : {"NODE_OPTIONS", "RONDO_OPTIONS"}) {
+      if (const char* options = std::getenv(variable)) inherited.append(options).append(" ");
+    }
+    return parse_command_line(words, inherited);
   };
   CommandLine command = TRY(parse());
   if (command.env_files.empty()) return command;

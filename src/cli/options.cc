@@ -75,6 +75,8 @@ class Parser {
       // `-p CODE` stands for `-p -e CODE`.
       if (option->name == "--print" && equals != std::string::npos) record("--eval", word.substr(equals + 1));
       if (option->name == "--print" && equals == std::string::npos && has_value()) record("--eval", take_value());
+    } else if (option->value.starts_with('[') && equals == std::string::npos) {
+      record(option->name, "");
     } else if (equals == std::string::npos ? !has_value() : equals + 1 == word.size()) {
       return bad_usage(word + " requires an argument");
     } else {
@@ -142,7 +144,12 @@ std::string usage() {
       "Runs a Node.js program. With no FILE, or with -, the program is read from standard input.\n\nOptions:\n";
   for (const Option& option : option_table()) {
     std::string line = "  " + (option.alias.empty() ? "" : std::string(option.alias) + ", ");
-    line.append(option.name).append(option.value.empty() ? "" : "=").append(option.value);
+    line += option.name;
+    if (option.value.starts_with('[')) {
+      line.append("[=").append(option.value.substr(1));
+    } else if (!option.value.empty()) {
+      line.append("=").append(option.value);
+    }
     constexpr size_t kHelpColumn = 34;
     line.resize(std::max(line.size() + 2, kHelpColumn), ' ');
     text += line.append(option.help) + "\n";
@@ -151,6 +158,7 @@ std::string usage() {
          "\nV8's flags, such as --max-old-space-size=MB and --expose-gc, are passed to V8.\n\n"
          "Environment:\n"
          "  NODE_OPTIONS                    options to put before those on the command line\n"
+         "  RONDO_OPTIONS                   the same, for options that Node would refuse\n"
          "  NODE_PATH                       more folders in which require() looks\n"
          "  UV_THREADPOOL_SIZE              threads for each lane of the pool (default 4)\n";
 }

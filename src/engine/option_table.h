@@ -12,7 +12,7 @@ enum class OptionSource : uint8_t { kAnywhere, kCommandLine };
 struct Option {
   std::string_view name;
   std::string_view alias;
-  std::string_view value;  // what --help calls it; empty for a flag
+  std::string_view value;  // what --help calls it; empty for a flag, and in brackets if it is optional
   std::string_view help;
   OptionSource source = OptionSource::kAnywhere;
 };

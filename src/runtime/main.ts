@@ -25,6 +25,7 @@ import { mainFileFor } from '../api/module/main_module.ts';
 import { resolve } from '../api/path/posix.ts';
 import { sendWarningsTo } from '../engine/warnings.ts';
 import { defineGlobals } from './globals.ts';
+import { startLoopTools, supervisor } from './tools.ts';
 
 const inspection = lazy(() => import('../api/util/inspect.ts'));
 const ipc = lazy(() => import('../api/child_process/ipc_child.ts'));
@@ -54,6 +55,9 @@ export function start(): void {
   if (hasFlag('--trace-deprecation')) process.traceDeprecation = true;
   if (hasFlag('--trace-warnings')) process.traceProcessWarnings = true;
   if (hasFlag('--title')) process.title = optionValue('--title') as string;
+  const supervise = supervisor();
+  if (supervise !== undefined) return supervise();
+  startLoopTools();
   if (readVariable('NODE_CHANNEL_FD') !== undefined) ipc().connectToParent();
 
   const print = hasFlag('--print');

@@ -1,0 +1,25 @@
+// Loads the tools that the command line asks for. A run without them loads nothing here.
+import { lazy } from '../engine/lazy.ts';
+import { hasFlag } from '../engine/options.ts';
+
+const trace = lazy(() => import('../observe/trace/start.ts'));
+const stalls = lazy(() => import('../observe/stalls/start.ts'));
+const whyAlive = lazy(() => import('../observe/alive/start.ts'));
+const profiles = lazy(() => import('../observe/profile/start.ts'));
+const schedule = lazy(() => import('../observe/schedule/start.ts'));
+const explore = lazy(() => import('../observe/explore/start.ts'));
+
+/** Starts what watches or steers the program, before any of it runs. */
+export function startLoopTools(): void {
+  if (hasFlag('--schedule') || hasFlag('--virtual-time')) schedule().start();
+  if (hasFlag('--trace-loop')) trace().start();
+  if (hasFlag('--stalls')) stalls().start();
+  if (hasFlag('--why-alive')) whyAlive().start();
+  if (hasFlag('--cpu-prof')) profiles().start();
+}
+
+/** What to run in place of the program, if an option has the program run in other processes. */
+export function supervisor(): (() => void) | undefined {
+  if (hasFlag('--explore')) return explore().start;
+  return undefined;
+}
