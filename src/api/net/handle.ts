@@ -23,6 +23,8 @@ export type ResourceType = keyof typeof referencedCounts;
 
 reportResources(() => Object.entries(referencedCounts).flatMap(([type, { count }]) => Array(count).fill(type)));
 
+function ignore(): void {}
+
 function describe(fd: number, ofPeer: boolean, out: Partial<AddressInfo>): number {
   const name = socketName(fd, ofPeer);
   if (typeof name === 'number') return name;
@@ -57,7 +59,8 @@ export class Handle {
 
   /** The callback runs in the close phase, after any that release() queues there. */
   close(callback?: () => void): void {
-    if (typeof callback === 'function') inClosePhase(callback);
+    // Even with no callback, closing holds the loop for the rest of a turn, which 'beforeExit' can see.
+    inClosePhase(typeof callback === 'function' ? callback : ignore);
     if (this.closed) return;
     this.closed = true;
     if (this.referenced && this.tally !== undefined) this.tally.count--;

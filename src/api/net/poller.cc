@@ -111,7 +111,8 @@ void Poller::collect() {
   std::array<epoll_event, kEventsPerTurn> ready;  // NOLINT(*-member-init): the kernel fills what is used
   const int count = epoll_wait(epoll_.get(), ready.data(), ready.size(), 0);
   for (int i = 0; i < count; ++i) {
-    const auto token = std::bit_cast<Token>(uint64_t{ready[i].data.u64});
+    const uint64_t bits = ready[i].data.u64;  // packed, so no reference may bind to it
+    const auto token = std::bit_cast<Token>(bits);
     loop_.post([this, token, events = static_cast<uint8_t>(ready[i].events)] { dispatch(token, events); });
   }
 }

@@ -82,6 +82,7 @@ class Stream : public Native {
 
  protected:
   virtual void enqueue(ByteView bytes) = 0;
+  // NOLINTNEXTLINE(performance-unnecessary-value-param): an override keeps it
   virtual void enqueue_held(HeldBytes bytes) { enqueue(bytes.view); }
   virtual void release() = 0;
 
