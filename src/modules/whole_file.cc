@@ -1,22 +1,12 @@
 #include "modules/whole_file.h"
 
 #include <fcntl.h>
-#include <sys/mman.h>
 #include <uv.h>
 
 namespace rondo::modules {
 namespace {
 
 constexpr size_t kMaxBytes = size_t{1} << 30;  // more than a V8 string holds
-
-// Faulting in a bundle of several megabytes page by page takes longer than copying it.
-void prefer_huge_pages(MutableByteView memory) {
-  constexpr size_t kHugePage = size_t{2} << 20;
-  void* start = memory.data();
-  size_t size = memory.size();
-  if (std::align(kHugePage, kHugePage, start, size) != nullptr)
-    ::madvise(start, size - (size % kHugePage), MADV_HUGEPAGE);
-}
 
 }  // namespace
 
@@ -42,7 +32,6 @@ Result<Bytes> read_whole_file(const Fd& file, const struct stat& status) {
       const size_t wanted = known_size != 0 ? known_size : (2 * filled) + 4096;
       if (wanted > kMaxBytes) return fail_system(UV_EFBIG, {.syscall = "read"});
       TRY(bytes.resize(wanted));
-      prefer_huge_pages(bytes.view());
     }
     const ssize_t count =
         retry_interrupted([&] { return ::read(file.get(), bytes.data() + filled, bytes.size() - filled); });

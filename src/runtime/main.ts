@@ -1,6 +1,7 @@
 // Joins the layers and starts the program. What this file imports statically is the snapshot.
 import { Buffer } from '../api/buffer/buffer.ts';
 import { console } from '../api/console/global_console.ts';
+import fs from '../api/fs/fs.public.ts';
 import { checkSyntax, runEval, runMain } from '../api/module/entry.ts';
 import { readVariable } from '../api/process/env_binding.js';
 import { process } from '../api/process/process.ts';
@@ -24,14 +25,14 @@ import '../engine/validate.ts';
 import { mainFileFor } from '../api/module/main_module.ts';
 import { resolve } from '../api/path/posix.ts';
 import { sendWarningsTo } from '../engine/warnings.ts';
+import './common_builtins.ts';
 import { defineGlobals } from './globals.ts';
 import { startLoopTools, supervisor } from './tools.ts';
 
 const inspection = lazy(() => import('../api/util/inspect.ts'));
 const ipc = lazy(() => import('../api/child_process/ipc_child.ts'));
-const files = lazy(() => import('../api/fs/fs.public.ts'));
 
-const readText = (file: string | number) => files().default.readFileSync(file, 'utf8') as string;
+const readText = (file: string | number) => fs.readFileSync(file, 'utf8') as string;
 
 showValuesWith((value, options) => inspection().inspect(value, options));
 sendWarningsTo((...args) => process.emitWarning(...args));

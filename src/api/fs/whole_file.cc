@@ -1,7 +1,5 @@
 #include "api/fs/whole_file.h"
 
-#include <sys/mman.h>
-
 #include <atomic>
 
 namespace rondo::fs {
@@ -24,15 +22,6 @@ Failure too_large(size_t size) {
               "File size (" + std::to_string(size) + ") is greater than 2 GiB");
 }
 
-// Faulting in small pages takes longer than the read that fills them.
-void prefer_huge_pages(MutableByteView bytes) {
-  constexpr size_t kHugePage = size_t{2} << 20;
-  void* start = bytes.data();
-  size_t size = bytes.size();
-  if (std::align(kHugePage, kHugePage, start, size) != nullptr)
-    ::madvise(start, size - (size % kHugePage), MADV_HUGEPAGE);
-}
-
 Result<Contents> read_to_end(int fd, Form form, const StopFlag& stop) {
   struct stat status{};
   TRY(attempt({.syscall = "fstat"}, [&] { return ::fstat(fd, &status); }));
@@ -40,7 +29,6 @@ Result<Contents> read_to_end(int fd, Form form, const StopFlag& stop) {
   const size_t expected = S_ISREG(status.st_mode) ? static_cast<size_t>(status.st_size) : 0;
   if (expected > kLargestFile) return too_large(expected);
   Bytes bytes = TRY(Bytes::allocate(expected == 0 ? kFirstGuess : expected + 1));
-  prefer_huge_pages(bytes.view());
   size_t filled = 0;
   while (true) {
     TRY(check_not_stopped(stop, "read"));

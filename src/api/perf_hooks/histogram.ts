@@ -21,9 +21,12 @@ function toPositiveBigInt(value: unknown, name: string): bigint {
   return BigInt(value);
 }
 
-interface Histogram extends Record<'count' | 'min' | 'max' | 'exceeds', number> {}
-
 class Histogram {
+  declare readonly count: number;
+  declare readonly min: number;
+  declare readonly max: number;
+  declare readonly exceeds: number;
+
   constructor(key: unknown, counts: hdr.Counts) {
     if (key !== internal) throw illegalConstructor();
     allCounts.set(this, counts);

@@ -1,14 +1,17 @@
 // CompressionStream and DecompressionStream, over node:zlib's streams.
+
 import { codedError, invalidArgType } from '../../engine/errors.ts';
+import { lazy } from '../../engine/lazy.ts';
 import { inspectCustom } from '../../engine/symbols.ts';
 import { defineInterface } from '../encoding/web_interface.ts';
 import { finished } from '../stream/finished.ts';
 import type { Writable } from '../stream/writable.ts';
 import { isSharedArrayBuffer } from '../util/types.ts';
-import zlib from '../zlib/zlib.public.ts';
 import { show } from './interface.ts';
 import { type Bridging, bridgeReadable, bridgeWritable } from './to_web.ts';
 import type { StreamPair } from './transform_stream.ts';
+
+const zlib = lazy(() => import('../zlib/zlib.public.ts'));
 
 const coders = {
   deflate: { CompressionStream: 'createDeflate', DecompressionStream: 'createInflate' },
@@ -23,7 +26,7 @@ function open(className: 'CompressionStream' | 'DecompressionStream', format: un
     const reason = `1st argument '${name}' is not a valid enum value of type CompressionFormat.`;
     throw codedError(TypeError, 'ERR_INVALID_ARG_VALUE', `Failed to construct '${className}': ${reason}`);
   }
-  const coder = zlib[coders[name as keyof typeof coders][className]]({ rejectGarbageAfterEnd: true });
+  const coder = zlib().default[coders[name as keyof typeof coders][className]]({ rejectGarbageAfterEnd: true });
   let dataError: Error | undefined;
   const bridging: Bridging = {
     // Input that was cut short fails only after 'finish'. Output that nobody reads must not hold up the close.

@@ -1,8 +1,6 @@
 // The header and trailer are written here, so that one body can come from libdeflate or from several threads.
 #include "api/zlib/whole_deflate.h"
 
-#include <sys/mman.h>
-
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -85,15 +83,6 @@ size_t write_trailer(const Libdeflate& library, Mode mode, ByteView in, uint8_t*
   return size;
 }
 
-// A fault for each small page would be a tenth of the time that a large job takes.
-Result<Bytes> allocate_output(size_t size) {
-  constexpr size_t kHugePage = 2048 * kKiB;
-  Bytes bytes = TRY(Bytes::allocate(size));
-  const size_t skipped = -reinterpret_cast<uintptr_t>(bytes.data()) % kHugePage;
-  if (size >= skipped + kHugePage) madvise(bytes.data() + skipped, (size - skipped) & -kHugePage, MADV_HUGEPAGE);
-  return bytes;
-}
-
 bool has_plain_window(const Settings& settings) {
   return settings.window_bits == MAX_WBITS && settings.dictionary_bytes().empty();
 }
@@ -112,7 +101,7 @@ Result<std::optional<Bytes>> try_deflate_whole(Pool& pool, const Settings& setti
       shared ? shared_deflate_bound(in.size()) : library.libdeflate_deflate_compress_bound(nullptr, in.size());
   if (room + kMostFraming > limit) return std::nullopt;
 
-  Bytes out = TRY(allocate_output(room + kMostFraming));
+  Bytes out = TRY(Bytes::allocate(room + kMostFraming));
   const size_t header_size = write_header(settings.mode, level, out.data());
   const MutableByteView body = out.view().subspan(header_size, room);
   const int32_t search_level = level == kDefaultLevel && in.size() <= kMostShortInput ? 1 : level;
@@ -142,7 +131,7 @@ Result<std::optional<Bytes>> try_inflate_whole(const Settings& settings, ByteVie
   }
   const Libdeflate& library = *TRY(load<Libdeflate>());
   libdeflate_decompressor* decompressor = ThreadState::of(library).decompressor();
-  Result<Bytes> out = allocate_output(room);
+  Result<Bytes> out = Bytes::allocate(room);
   if (decompressor == nullptr || !out) return std::nullopt;
   size_t read = 0;
   size_t written = 0;
