@@ -1,0 +1,267 @@
+// The client's side of a connection: it sends one request at a time, and reads its response. It stays with its socket
+// from request to request, but listens only while it has one, since between them the socket is its agent's.
+import { setContext } from '../../engine/async_context.ts';
+import { nextTick } from '../../engine/ticks.ts';
+import type { Buffer } from '../buffer/buffer.ts';
+import { channel } from '../diagnostics_channel/channel.ts';
+import { type ClientRequest, kContext } from './client_request.ts';
+import { connectionReset } from './errors.ts';
+import type { Head } from './head.ts';
+import { IncomingMessage, kIncoming, takeHead } from './incoming_message.ts';
+import type { IncomingState, Source } from './incoming_state.ts';
+import { MessageKind, MessageReader, type ParseError, readerOf } from './message_reader.ts';
+import { kState } from './outgoing_message.ts';
+import type { Carrier, HttpSocket } from './outgoing_state.ts';
+import { defaultMaxHeaderSize, fieldLimitOf, Strictness, strictnessOf } from './settings.ts';
+
+const failures = channel('http.client.request.error');
+const responses = channel('http.client.response.finish');
+
+export function failRequest(request: ClientRequest, error: unknown): void {
+  if (failures.hasSubscribers) failures.publish({ request, error });
+  request.emit('error', error);
+}
+
+const connectionOf = (socket: HttpSocket): ClientConnection | undefined => readerOf(socket) as ClientConnection;
+
+function onSocketClose(this: HttpSocket): void {
+  connectionOf(this)?.onSocketClose();
+}
+
+function onSocketEnd(this: HttpSocket): void {
+  connectionOf(this)?.onSocketEnd();
+}
+
+function onSocketError(this: HttpSocket, error: Error): void {
+  connectionOf(this)?.onSocketError(error);
+}
+
+function onSocketDrain(this: HttpSocket): void {
+  this._httpMessage?.[kState].announceDrain();
+}
+
+function onResponseTimeout(this: HttpSocket): void {
+  (this._httpMessage as ClientRequest | null)?.res?.emit('timeout');
+}
+
+function onResponseEnd(this: IncomingMessage): void {
+  (this[kIncoming].source as ClientConnection).onResponseRead(this);
+}
+
+function freeSocket(request: ClientRequest, socket: HttpSocket): void {
+  request[kState].close();
+  socket.emit('free');
+}
+
+export class ClientConnection extends MessageReader implements Carrier, Source {
+  request: ClientRequest | null = null;
+  /** The response whose body is arriving. */
+  arriving: IncomingState | null = null;
+  /** The request has been told that it failed. */
+  hasFailed = false;
+  readonly hasMoreToSend = false;
+
+  constructor() {
+    super(MessageKind.response, Strictness.strict, 0);
+  }
+
+  static carry(request: ClientRequest, socket: HttpSocket): void {
+    const reader = readerOf(socket);
+    (reader instanceof ClientConnection ? reader : new ClientConnection()).#begin(request, socket);
+  }
+
+  get incoming(): IncomingMessage | null {
+    return this.request?.res ?? null;
+  }
+
+  #begin(request: ClientRequest, socket: HttpSocket): void {
+    const state = request[kState];
+    this.reset(strictnessOf(request), request.maxHeaderSize || defaultMaxHeaderSize());
+    this.request = socket._httpMessage = request;
+    this.hasFailed = false;
+    state.carrier = request.parser = socket.parser = this;
+    state.useSocket(socket);
+    socket.on('error', onSocketError).on('end', onSocketEnd).on('close', onSocketClose).on('drain', onSocketDrain);
+    this.listenTo(socket);
+  }
+
+  #stopParsing(): void {
+    (this.socket as HttpSocket).parser = null;
+    if (this.request !== null) this.request.parser = null;
+    this.stopListening();
+    this.socket.removeListener('end', onSocketEnd).removeListener('drain', onSocketDrain);
+  }
+
+  #detach(request: ClientRequest): void {
+    const { socket } = this;
+    this.#stopParsing();
+    this.request = null;
+    socket.removeListener('close', onSocketClose).removeListener('error', onSocketError);
+    socket.removeListener('timeout', onResponseTimeout);
+    if (request.timeoutCb) socket.removeListener('timeout', request.timeoutCb);
+    request.timeoutCb = null;
+  }
+
+  /** Bytes that nobody asked for would be taken for the answer to the next request. */
+  protected override passToSocket(chunk: Buffer): void {
+    if (this.request === null && this.socket.listenerCount('data') === 0) this.socket.destroy();
+    else super.passToSocket(chunk);
+  }
+
+  protected onHead(head: Head): void {
+    const { request, socket } = this;
+    if (request === null || request.res !== null) return this.#refuseExtraResponse();
+    setContext(request[kContext]);
+    const response = new IncomingMessage(socket);
+    const state = takeHead(response, head, this, fieldLimitOf(request.maxHeadersCount));
+    response.statusCode = head.status;
+    response.statusMessage = head.subject;
+    if (request.joinDuplicateHeaders) response.joinDuplicateHeaders = true;
+    if (head.upgrades || request.method === 'CONNECT') return this.#upgrade(request, response);
+    if (head.status >= 100 && head.status < 200 && head.status !== 101) return announceInterim(request, response);
+
+    if (request.method === 'HEAD') this.skipBody();
+    // Without a body, a missing length does not mean that the connection has to end.
+    if (!(request.method === 'HEAD' ? head.wantsToStay : head.keepsAlive)) request[kState].shouldKeepAlive = false;
+    this.arriving = state;
+    request.res = response;
+    response.req = request;
+    response.on('end', onResponseEnd);
+    socket.on('timeout', onResponseTimeout);
+    if (responses.hasSubscribers) responses.publish({ request, response });
+    if (request.aborted || !request.emit('response', response)) response._dump();
+  }
+
+  #refuseExtraResponse(): void {
+    this.takeRest();
+    this.socket.destroy();
+  }
+
+  #upgrade(request: ClientRequest, response: IncomingMessage): void {
+    const socket = this.socket as HttpSocket;
+    const event = request.method === 'CONNECT' ? 'connect' : 'upgrade';
+    const rest = this.takeRest();
+    request.res = response;
+    response.upgrade = true;
+    response[kIncoming].source = null;
+    response[kIncoming].complete(undefined);
+    if (request.listenerCount(event) === 0) {
+      this.#stopParsing();
+      socket.destroy();
+      return;
+    }
+    this.#detach(request);
+    this.release();
+    request.upgradeOrConnect = true;
+    socket.emit('agentRemove');
+    socket._httpMessage = socket.readableFlowing = null;
+    request.emit(event, response, socket, rest);
+    request[kState].close();
+  }
+
+  protected onBody(chunk: Buffer): void {
+    if (this.request !== null) setContext(this.request[kContext]);
+    if (this.arriving?.receive(chunk) === false) this.socket.pause();
+  }
+
+  protected onEnd(trailers: Head | undefined): void {
+    const response = this.arriving;
+    if (response === null) return;
+    this.arriving = null;
+    if (this.request !== null) setContext(this.request[kContext]);
+    response.complete(trailers);
+    this.onDemand();
+  }
+
+  protected onError(error: ParseError): void {
+    const { request } = this;
+    this.#stopParsing();
+    this.socket.destroy();
+    if (request !== null) this.#fail(request, error);
+  }
+
+  protected override onInputUsed(): void {
+    // The start of a second response must not be left to spoil the next exchange.
+    if (this.withinMessage && this.request?.res?.complete) this.#refuseExtraResponse();
+  }
+
+  onDemand(): void {
+    if (this.request !== null && this.socket._readableState?.flowing !== true) this.socket.resume();
+  }
+
+  onQueued(): void {}
+
+  onSent(): void {
+    const response = this.request?.res;
+    if (response?.readableEnded) nextTick(() => this.onResponseRead(response));
+  }
+
+  onResponseRead(response: IncomingMessage): void {
+    const { request, socket } = this;
+    if (request === null || request.res !== response) return;
+    const state = request[kState];
+    if (!state.shouldKeepAlive) {
+      if (!socket.writable) return;
+      if (typeof socket.destroySoon === 'function') socket.destroySoon();
+      else socket.end();
+    } else if (state.sent && !response.aborted && !socket.destroyed) {
+      this.#detach(request);
+      // Whatever is done to the request or response from now on must leave the socket alone.
+      state.destroyed = true;
+      response.socket = null as never;
+      nextTick(freeSocket, request, socket);
+    }
+  }
+
+  #fail(request: ClientRequest, error: Error): void {
+    this.hasFailed = this.socket._hadError = true;
+    setContext(request[kContext]);
+    failRequest(request, error);
+  }
+
+  #failIfUnanswered(request: ClientRequest): void {
+    if (request.res === null && !this.hasFailed) this.#fail(request, connectionReset('socket hang up'));
+  }
+
+  onSocketError(error: Error): void {
+    if (this.request !== null) this.#fail(this.request, error);
+    this.finish();
+    this.#stopParsing();
+  }
+
+  onSocketEnd(): void {
+    if (this.request !== null) this.#failIfUnanswered(this.request);
+    this.finish();
+    this.#stopParsing();
+    this.socket.destroy();
+  }
+
+  onSocketClose(): void {
+    const { request } = this;
+    if (request === null) return;
+    setContext(request[kContext]);
+    const response = request.res;
+    request[kState].destroyed = true;
+    if (response !== null && !response.complete) response.destroy(connectionReset('aborted'));
+    this.arriving = null;
+    this.#failIfUnanswered(request);
+    this.#stopParsing();
+    request[kState].close();
+    this.release();
+  }
+}
+
+function announceInterim(request: ClientRequest, response: IncomingMessage): void {
+  const { statusCode, statusMessage, httpVersion, httpVersionMajor, httpVersionMinor, headers, rawHeaders } = response;
+  if (statusCode === 100) request.emit('continue');
+  const information = {
+    statusCode,
+    statusMessage,
+    httpVersion,
+    httpVersionMajor,
+    httpVersionMinor,
+    headers,
+    rawHeaders,
+  };
+  request.emit('information', information);
+}

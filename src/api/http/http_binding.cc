@@ -1,0 +1,221 @@
+// The parser for JavaScript (message_reader.ts), and the one call that sends a whole short message.
+// A step's numbers go through shared memory and its text is the return value, so a head costs one string.
+#include <algorithm>
+
+#include "api/buffer/codec.h"
+#include "api/http/parser.h"
+#include "api/net/stream.h"
+#include "engine/binding.h"
+
+namespace rondo::http {
+namespace {
+
+using Value = v8::Local<v8::Value>;
+
+// As Fact in message_reader.ts.
+struct Facts {
+  int32_t step;
+  int32_t ends_message;
+  int32_t has_more;
+  int32_t within_message;
+  int32_t flags;
+  int32_t code;
+  int32_t major;
+  int32_t minor;
+  int32_t subject_start;
+  int32_t subject_end;
+  int32_t fields_start;
+  int32_t body_length;
+  int32_t used;
+  // JavaScript makes a Buffer this small far faster than C++ can.
+  std::array<char, 64> short_body;
+};
+
+struct Shared : ModuleState {
+  Facts unattached{};
+  Facts* facts = &unattached;
+  HeldMutableBytes memory;
+};
+
+Result<void> share_facts(Shared& shared, HeldMutableBytes memory) {
+  if (memory.view.size() < sizeof(Facts)) return fail(ErrorClass::kRangeError, "ERR_OUT_OF_RANGE", "Too small");
+  shared.memory = std::move(memory);
+  shared.facts = reinterpret_cast<Facts*>(shared.memory.view.data());
+  return {};
+}
+
+MaybeValue latin1(Realm& realm, std::string_view text) {
+  return v8::String::NewFromOneByte(realm.isolate(), as_bytes(text).data(), v8::NewStringType::kNormal,
+                                    static_cast<int>(text.size()))
+      .FromMaybe(v8::Local<v8::String>())
+      .As<v8::Value>();
+}
+
+// A parser that can also take a Stream's bytes where they lie, before they become a Buffer.
+class ScriptParser final : public Native, public net::Stream::Reader {
+ public:
+  ScriptParser(Facts& facts, Parser parser) : facts_(facts), parser_(std::move(parser)) {}
+
+  void reset(Kind kind, Strictness strictness, uint32_t limit) { parser_ = Parser(kind, strictness, limit); }
+
+  // The callback is told of input, and must use it up with parse_tapped() or take_tapped().
+  bool tap(net::Stream& stream, Callback on_input) {
+    if (stream.closed()) return false;
+    if (Reader* other = stream.set_reader(this); other != nullptr && other != this) {
+      stream.set_reader(other);
+      return false;
+    }
+    stream_ = &stream;
+    on_input_ = std::move(on_input);
+    return true;
+  }
+
+  void untap(net::Stream& stream) {
+    if (Reader* other = stream.set_reader(nullptr); other != this) stream.set_reader(other);
+    on_closed();
+  }
+
+  MaybeValue parse_tapped(Realm& realm) {
+    const Parser::Step step = parser_.next(unread_);
+    MaybeValue value = step == Parser::Step::kBody ? copy_body(realm) : describe(realm, step);
+    report(step, unread_, tapped_.size() - unread_.size());
+    return value;
+  }
+
+  // A piece of body is not copied: it is the last `body_length` of the bytes used.
+  MaybeValue parse_bytes(Realm& realm, ByteView bytes, size_t offset) {
+    constexpr size_t kMostAtOnce = size_t{1} << 30;
+    const std::string_view rest = as_text(bytes).substr(std::min(offset, bytes.size()));
+    std::string_view input = rest.substr(0, kMostAtOnce);
+    const size_t offered = input.size();
+    const Parser::Step step = parser_.next(input);
+    const size_t used = offered - input.size();
+    MaybeValue value = describe(realm, step);
+    report(step, rest.substr(used), used);
+    return value;
+  }
+
+  MaybeValue finish(Realm& realm) {
+    const Parser::Step step = parser_.finish();
+    MaybeValue value = describe(realm, step);
+    report(step, {}, 0);
+    return value;
+  }
+
+  void skip_body() {
+    parser_.skip_body();
+    std::string_view none;
+    parser_.next(none);
+  }
+
+  Result<Bytes> take_tapped(bool from_start) {
+    const std::string_view unread = std::exchange(unread_, {});
+    return Bytes::copy_of(as_bytes(from_start ? tapped_ : unread));
+  }
+
+ private:
+  void on_data(ByteView bytes) override {
+    const Pin pin(*this);
+    tapped_ = unread_ = as_text(bytes);
+    // A handler that throws leaves the messages after its own unread.
+    for (size_t before = SIZE_MAX; on_input_ && !unread_.empty() && unread_.size() < before;) {
+      before = unread_.size();
+      on_input_();
+    }
+    tapped_ = unread_ = {};
+  }
+
+  void on_end(int status) override { stream_->pass_end_to_script(status); }
+  void on_closed() override { on_input_.reset(); }
+
+  MaybeValue copy_body(Realm& realm) {
+    const std::string_view body = parser_.text();
+    if (body.size() > facts_.short_body.size()) return to_js(realm, Bytes::copy_of(as_bytes(body)));
+    std::ranges::copy(body, facts_.short_body.begin());
+    return v8::Undefined(realm.isolate());
+  }
+
+  MaybeValue describe(Realm& realm, Parser::Step step) {
+    if (step == Parser::Step::kFailed) return to_js(realm, std::pair(parser_.fault().code, parser_.fault().reason));
+    if (step != Parser::Step::kHead && step != Parser::Step::kEnd) return v8::Undefined(realm.isolate());
+    const Head& head = parser_.head();
+    facts_.flags = head.flags;
+    facts_.code = head.code;
+    facts_.major = head.major;
+    facts_.minor = head.minor;
+    facts_.subject_start = static_cast<int32_t>(head.subject_start);
+    facts_.subject_end = static_cast<int32_t>(head.subject_end);
+    facts_.fields_start = static_cast<int32_t>(head.fields_start);
+    return latin1(realm, parser_.text());
+  }
+
+  // An end that follows at once is reported with its step, to save a call.
+  void report(Parser::Step step, std::string_view rest, size_t used) {
+    facts_.step = static_cast<int32_t>(step);
+    facts_.used = static_cast<int32_t>(used);
+    facts_.body_length = static_cast<int32_t>(parser_.text().size());
+    facts_.ends_message = static_cast<int32_t>(parser_.at_end());
+    if (parser_.at_end()) parser_.next(rest);
+    facts_.has_more = static_cast<int32_t>(step != Parser::Step::kFailed && (!rest.empty() || parser_.failed()));
+    facts_.within_message = static_cast<int32_t>(parser_.within_message());
+  }
+
+  Facts& facts_;
+  Parser parser_;
+  net::Stream* stream_ = nullptr;  // followed only while it calls this reader
+  Callback on_input_;
+  std::string_view tapped_;
+  std::string_view unread_;
+};
+
+std::unique_ptr<ScriptParser> new_parser(Shared& shared, Kind kind, Strictness strictness, uint32_t limit) {
+  return std::make_unique<ScriptParser>(*shared.facts, Parser(kind, strictness, limit));
+}
+
+std::vector<std::string_view> method_names() { return {kMethods.begin(), kMethods.end()}; }
+
+// Writes Latin-1 text, a body that is UTF-8 text or bytes, and more Latin-1. Gives what Stream::flush() does.
+// With `more_follows` it may leave the bytes corked, so that pipelined responses share one send.
+int write_message(v8::Isolate* isolate, net::Stream& stream, v8::Local<v8::String> before, Value body,
+                  v8::Local<v8::String> after, bool more_follows) {
+  const MutableByteView buffer = stream.io().text_buffer;
+  size_t size = 0;
+  auto add_latin1 = [&](v8::Local<v8::String> text) {
+    const auto length = static_cast<uint32_t>(std::min<size_t>(text->Length(), buffer.size() - size));
+    if (length > 0) text->WriteOneByteV2(isolate, 0, length, &buffer[size]);
+    size += length;
+  };
+  add_latin1(before);
+  if (body->IsString()) {
+    size += write_string(isolate, body.As<v8::String>(), Encoding::kUtf8, buffer.subspan(size));
+  } else if (body->IsArrayBufferView()) {
+    size += body.As<v8::ArrayBufferView>()->CopyContents(buffer.data() + size, buffer.size() - size);
+  }
+  add_latin1(after);
+  constexpr size_t kLongestCharacter = 4;
+  if (size + kLongestCharacter > buffer.size()) return UV_ENOBUFS;
+  stream.write(ByteView(buffer.first(size)));
+  return more_follows && stream.queued_bytes() < buffer.size() ? 0 : stream.flush();
+}
+
+constexpr std::array kBindings{
+    expose<share_facts, "shareFacts", "memory">,
+    expose<method_names, "methodNames">,
+    expose<new_parser, "newParser", "kind", "strictness", "limit">,
+    expose<&ScriptParser::reset, "resetParser", "parser", "kind", "strictness", "limit">,
+    expose<&ScriptParser::tap, "tapStream", "parser", "stream", "onInput">,
+    expose<&ScriptParser::untap, "untapStream", "parser", "stream">,
+    expose<&ScriptParser::parse_tapped, "parseTapped", "parser">,
+    expose<&ScriptParser::take_tapped, "takeTapped", "parser", "fromStart">,
+    expose<&ScriptParser::parse_bytes, "parseBytes", "parser", "bytes", "offset">,
+    expose<&ScriptParser::finish, "finishParsing", "parser">,
+    expose<&ScriptParser::skip_body, "skipBody", "parser">,
+    expose<write_message, "writeMessage", "stream", "before", "body", "after", "moreFollows">,
+};
+
+}  // namespace
+}  // namespace rondo::http
+
+namespace rondo {
+BindingTable http_binding() { return http::kBindings; }
+}  // namespace rondo

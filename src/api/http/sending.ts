@@ -1,0 +1,37 @@
+// Sends a short message in one call, past the socket's Writable machinery, when nobody could tell the difference.
+import type { Socket } from '../net/socket.ts';
+import { StreamHandle } from '../net/stream_handle.ts';
+import { Duplex } from '../stream/duplex.ts';
+import { writeMessage } from './http_binding.js';
+
+/** In bytes. Past this, copying costs more than the ordinary path does. */
+export const longestWholeMessage = 32 * 1024;
+
+const plainWrite = Duplex.prototype.write;
+
+export function noteActivity(socket: Socket): void {
+  if (socket.timeout) socket._unrefTimer();
+}
+
+/** One of rondo's own, whose writes nobody intercepts. */
+export function isPlainSocket(socket: Socket): boolean {
+  return socket.write === plainWrite && socket._handle instanceof StreamHandle;
+}
+
+export function canSendWhole(socket: Socket): boolean {
+  if (!isPlainSocket(socket) || socket.connecting) return false;
+  const state = socket._writableState;
+  return state.writing === false && state.length === 0 && state.corked === 0 && state.ending === false;
+}
+
+/** True if that is the end of it. Otherwise an empty write to the socket learns how it ends. */
+export function sendWhole(
+  socket: Socket,
+  before: string,
+  body: string | Uint8Array,
+  after: string,
+  moreFollows: boolean,
+): boolean {
+  noteActivity(socket);
+  return writeMessage((socket._handle as StreamHandle).stream, before, body, after, moreFollows) === 0;
+}

@@ -1,0 +1,427 @@
+// One connection of a server, which is also its socket's `parser`. It pairs each request with a response, sends the
+// responses in order, and stops reading when the peer does not take them.
+// The socket's listeners are shared functions, so that an idle connection owns no closures.
+import {
+  type AsyncContext,
+  captureTicket,
+  currentContext,
+  enterTicket,
+  finishTicket,
+  isTracked,
+  setContext,
+} from '../../engine/async_context.ts';
+import { codedError } from '../../engine/errors.ts';
+import { lazy } from '../../engine/lazy.ts';
+import { nextTick } from '../../engine/ticks.ts';
+import type { Buffer } from '../buffer/buffer.ts';
+import { channel } from '../diagnostics_channel/channel.ts';
+import { IdleTimer } from '../net/idle_timer.ts';
+import { StreamHandle } from '../net/stream_handle.ts';
+import { nowMs } from '../timers/timers_binding.js';
+import { connectionReset } from './errors.ts';
+import { type Head, HeadFlag } from './head.ts';
+import { type IncomingMessage, kIncoming, takeHead } from './incoming_message.ts';
+import type { IncomingState, Source } from './incoming_state.ts';
+import { MessageKind, MessageReader, type ParseError, readerOf } from './message_reader.ts';
+import { kState } from './outgoing_message.ts';
+import type { Carrier, HttpSocket, OutgoingState } from './outgoing_state.ts';
+import { STATUS_CODES } from './protocol.ts';
+import type { ServerResponse } from './server_response.ts';
+import { type HttpServer, type Serving, servingOf } from './serving.ts';
+import { defaultMaxHeaderSize, fieldLimitOf, Strictness, strictnessOf } from './settings.ts';
+
+const upgrading = lazy(() => import('./upgrade_stream.ts'));
+const requestStarts = channel('http.server.request.start');
+const responseFinishes = channel('http.server.response.finish');
+
+export const saysContinue = /(?:^|\W)100-continue(?:$|\W)/i;
+
+const statusOfFault: Record<string, number | undefined> = {
+  HPE_HEADER_OVERFLOW: 431,
+  HPE_CHUNK_EXTENSIONS_OVERFLOW: 413,
+  ERR_HTTP_REQUEST_TIMEOUT: 408,
+};
+
+const connectionOf = (socket: HttpSocket): ServerConnection | undefined => readerOf(socket) as ServerConnection;
+const requestOf = (response: OutgoingState): IncomingMessage => (response.message as ServerResponse).req;
+
+const socketListeners = Object.entries({
+  close(this: HttpSocket): void {
+    connectionOf(this)?.onSocketClose();
+  },
+  end(this: HttpSocket): void {
+    connectionOf(this)?.onSocketEnd();
+  },
+  error(this: HttpSocket, error: Error): void {
+    connectionOf(this)?.onSocketError(error);
+  },
+  drain(this: HttpSocket): void {
+    connectionOf(this)?.onSocketDrain();
+  },
+  timeout(this: HttpSocket): void {
+    connectionOf(this)?.onSocketTimeout();
+  },
+});
+
+function refuseEncoding(): never {
+  throw codedError(
+    Error,
+    'ERR_HTTP_SOCKET_ENCODING',
+    'Changing the socket encoding is not allowed per RFC7230 Section 3.',
+  );
+}
+
+function closeExchange(response: OutgoingState): void {
+  response.close();
+  const request = response.request as IncomingState;
+  if (request.isUnwatched) request.dumped = request.passed = true;
+  else if (!request.consuming) request.message._dump();
+}
+
+export class ServerConnection extends MessageReader implements Carrier, Source {
+  declare readonly server: HttpServer;
+  declare readonly serving: Serving;
+  /** The request whose body is arriving. */
+  arriving: IncomingState | null = null;
+  /** The responses that have not been sent, linked by `next`. The first has the socket. */
+  first: OutgoingState | null = null;
+  last: OutgoingState | null = null;
+  /** When the message in progress began, or the connection if there has been none; otherwise zero. */
+  startedMs = 0;
+  requestCount = 0;
+  queuedBytes = 0;
+  /** Reading has stopped until the peer takes its responses. */
+  isCongested = false;
+  hasFailed = false;
+  isOver = false;
+  /** The socket's own timeout stands in for the keep-alive timeout. */
+  hasBorrowedTimeout = false;
+  keepAliveTimer: IdleTimer | undefined = undefined;
+  keepAliveMs = 0;
+  /** Takes the socket over once the body of an upgrade request has passed. */
+  afterUpgradeBody: ((rest: Buffer) => void) | undefined = undefined;
+  declare readonly isRelaxed: boolean;
+  declare readonly context: AsyncContext;
+
+  constructor(server: HttpServer, socket: HttpSocket) {
+    const strictness = strictnessOf(server);
+    super(MessageKind.request, strictness, server.maxHeaderSize || defaultMaxHeaderSize());
+    this.server = server;
+    this.serving = servingOf(server);
+    this.isRelaxed = strictness !== Strictness.strict;
+    this.context = currentContext();
+    this.startedMs = nowMs() || 1;
+    this.serving.connections.add(this);
+    socket.server = server;
+    socket.parser = this;
+    socket._httpMessage ??= null;
+    socket.setEncoding = refuseEncoding;
+    if (server.timeout && typeof socket.setTimeout === 'function') socket.setTimeout(server.timeout);
+    for (const [event, listener] of socketListeners) socket.on(event, listener);
+    this.listenTo(socket);
+  }
+
+  get incoming(): IncomingMessage | null {
+    return this.arriving?.message ?? (this.last === null ? null : requestOf(this.last));
+  }
+
+  /** Packages replace these two, to keep a parser from being reused. */
+  free(): void {}
+  close(): void {}
+
+  protected onHead(head: Head): void {
+    if (!isTracked()) {
+      setContext(this.context);
+      this.#receive(head);
+      return;
+    }
+    const ticket = captureTicket('HTTPINCOMINGMESSAGE', { type: 'HTTPINCOMINGMESSAGE', socket: this.socket });
+    enterTicket(ticket);
+    this.#receive(head);
+    finishTicket(ticket);
+  }
+
+  #receive(head: Head): void {
+    const { server, serving, socket } = this;
+    if (this.hasBorrowedTimeout) {
+      this.hasBorrowedTimeout = false;
+      socket.setTimeout(server.timeout || 0);
+    }
+    const request = new serving.IncomingMessage(socket);
+    const state = takeHead(request, head, this, fieldLimitOf(server.maxHeadersCount));
+    request.method = head.method;
+    request.url = head.subject;
+    if (server.joinDuplicateHeaders) request.joinDuplicateHeaders = true;
+    this.arriving = state;
+    if (head.upgrades && this.#upgrade(request, head)) return;
+    if (!head.hasBody && serving.optimizesEmptyRequests) state.ended = state.dumped = state.passed = true;
+
+    const response = new serving.ServerResponse(request, serving.responseOptions(server, socket));
+    const outgoing = response[kState];
+    outgoing.carrier = this;
+    outgoing.request = state;
+    outgoing.shouldKeepAlive = head.keepsAlive;
+    outgoing.keepAliveTimeout = server.keepAliveTimeout;
+    outgoing.mostRequests = server.maxRequestsPerSocket ?? 0;
+    outgoing.uniqueNames = serving.uniqueNames;
+    outgoing.isRelaxed = this.isRelaxed;
+    if (requestStarts.hasSubscribers) requestStarts.publish({ request, response, socket, server });
+    this.#enqueue(outgoing);
+    if (head.major !== 1 || head.minor !== 1) server.emit('request', request, response);
+    else this.#dispatch(request, response, head);
+  }
+
+  #dispatch(request: IncomingMessage, response: ServerResponse, head: Head): void {
+    const { server } = this;
+    const most = server.maxRequestsPerSocket ?? 0;
+    if (most > 0) response[kState].reachedMostRequests = ++this.requestCount >= most;
+    if ((head.flags & HeadFlag.hasHost) === 0 && server.requireHostHeader) {
+      response.writeHead(400, ['Connection', 'close']).end();
+    } else if (most > 0 && this.requestCount > most) {
+      server.emit('dropRequest', request, this.socket);
+      response.writeHead(503).end();
+    } else if ((head.flags & HeadFlag.hasExpectation) === 0) {
+      server.emit('request', request, response);
+    } else if (saysContinue.test(request.headers.expect as string)) {
+      response[kState].expectsContinue = true;
+      if (server.emit('checkContinue', request, response)) return;
+      response.writeContinue();
+      server.emit('request', request, response);
+    } else if (!server.emit('checkExpectation', request, response)) {
+      response.writeHead(417).end();
+    }
+  }
+
+  protected onBody(chunk: Buffer): void {
+    if (this.arriving?.receive(chunk) === false) this.socket.pause();
+  }
+
+  protected onEnd(trailers: Head | undefined): void {
+    const request = this.arriving;
+    this.arriving = null;
+    this.startedMs = 0;
+    request?.complete(trailers);
+    if (this.afterUpgradeBody !== undefined) return this.afterUpgradeBody(this.#handOver());
+    if (this.isOver) return;
+    if (this.first === null) return this.#awaitNextRequest();
+    const writer = this.socket._writableState;
+    if (writer?.needDrain !== true && this.queuedBytes <= (writer?.highWaterMark ?? 0)) return this.onDemand();
+    this.isCongested = true;
+    this.socket.pause();
+    this.socket.unshift(this.takeRest());
+  }
+
+  protected override onInputUsed(): void {
+    if (this.withinMessage && this.startedMs === 0) this.startedMs = nowMs();
+  }
+
+  protected onError(error: ParseError): void {
+    this.onSocketError(error);
+  }
+
+  onDemand(): void {
+    const { socket } = this;
+    if (socket._readableState?.flowing !== true && !this.isCongested && !this.isOver) socket.resume();
+  }
+
+  #enqueue(response: OutgoingState): void {
+    const { last } = this;
+    this.last = response;
+    if (last !== null) {
+      last.next = response;
+    } else {
+      this.first = response;
+      this.#giveSocket(response);
+    }
+  }
+
+  #giveSocket(response: OutgoingState): void {
+    const socket = this.socket as HttpSocket;
+    if (response.destroyed) {
+      socket.destroy(response.errored);
+      return;
+    }
+    socket._httpMessage = response.message;
+    response.useSocket(socket);
+    if (response.message._eventsCount > 0) response.message.emit('socket', socket);
+  }
+
+  get hasMoreToSend(): boolean {
+    return this.hasUnreadInput || this.first !== this.last;
+  }
+
+  onQueued(change: number): void {
+    this.queuedBytes += change;
+    if (change < 0 && this.isCongested) this.#relieve();
+  }
+
+  onSent(response: OutgoingState): void {
+    if (this.first !== response) return;
+    const socket = this.socket as HttpSocket;
+    const request = response.request as IncomingState;
+    if (responseFinishes.hasSubscribers) {
+      responseFinishes.publish({ request: request.message, response: response.message, socket, server: this.server });
+    }
+    const { next } = response;
+    response.next = response.socket = socket._httpMessage = null;
+    this.first = next;
+    if (next === null) this.last = null;
+    if (!request.isUnwatched && !request.consuming) request.message._dump();
+    nextTick(closeExchange, response);
+    if (this.isOver) return;
+    if (response.isLast) {
+      if (typeof socket.destroySoon === 'function') socket.destroySoon();
+      else socket.end();
+    } else if (next !== null) {
+      this.#giveSocket(next);
+      next.flush();
+    } else {
+      this.#awaitNextRequest();
+    }
+  }
+
+  #relieve(): void {
+    const writer = this.socket._writableState;
+    if (writer?.needDrain === true || this.queuedBytes > (writer?.highWaterMark ?? 0)) return;
+    this.isCongested = false;
+    this.onDemand();
+  }
+
+  /** On a native socket one timer serves all requests, and traffic never touches it. */
+  #awaitNextRequest(): void {
+    const { server, socket } = this;
+    if (this.isCongested) this.#relieve();
+    this.onDemand();
+    if (!(server.keepAliveTimeout > 0)) return;
+    const margin = server.keepAliveTimeoutBuffer;
+    const ms = Math.min(server.keepAliveTimeout + (margin >= 0 ? margin : 1000), 2 ** 31 - 1);
+    if (socket.timeout || !(socket._handle instanceof StreamHandle)) {
+      this.hasBorrowedTimeout = typeof socket.setTimeout === 'function';
+      if (this.hasBorrowedTimeout) socket.setTimeout(ms);
+    } else if (ms === this.keepAliveMs) {
+      this.keepAliveTimer?.wake();
+    } else {
+      this.keepAliveTimer?.stop();
+      this.keepAliveTimer = new IdleTimer(this, ms);
+      this.keepAliveMs = ms;
+    }
+  }
+
+  // These two are for the IdleTimer.
+  get _handle(): StreamHandle | null {
+    return this.socket._handle;
+  }
+
+  _onTimeout(): void {
+    if (this.first === null && !this.socket.timeout && this.server.keepAliveTimeout > 0) this.socket._onTimeout();
+  }
+
+  #upgrade(request: IncomingMessage, head: Head): boolean {
+    const { server, socket } = this;
+    const isConnect = head.method === 'CONNECT';
+    request.upgrade = isConnect || Boolean(server.shouldUpgradeCallback?.(request) ?? server.listenerCount('upgrade'));
+    if (!request.upgrade) return false;
+    const event = isConnect ? 'connect' : 'upgrade';
+    if (server.listenerCount(event) === 0) {
+      this.#handOver();
+      socket.destroy();
+    } else if (head.hasBody) {
+      upgrading().upgradeAfterBody(this, request);
+    } else {
+      this.arriving = null;
+      request[kIncoming].complete(undefined);
+      server.emit(event, request, socket, this.#handOver());
+    }
+    return true;
+  }
+
+  /** Gives the socket up to another protocol, and returns what has arrived of that. */
+  #handOver(): Buffer {
+    const { socket } = this;
+    const rest = this.takeRest();
+    for (const [event, listener] of socketListeners) socket.removeListener(event, listener);
+    Reflect.deleteProperty(socket, 'setEncoding');
+    this.#retire();
+    this.release();
+    socket.readableFlowing = null;
+    return rest;
+  }
+
+  #retire(): void {
+    this.isOver = true;
+    this.keepAliveTimer?.stop();
+    this.serving.connections.delete(this);
+    (this.socket as HttpSocket).parser = null;
+  }
+
+  /** Neither receiving a request nor answering one. */
+  closeIfIdle(): void {
+    if (this.withinMessage || this.afterUpgradeBody !== undefined) return;
+    if (this.last === null) this.socket.destroy();
+    else if (this.last === this.first && this.last.ended) this.last.isLast = true;
+  }
+
+  checkDeadlines(now: number, headersMs: number, requestMs: number): void {
+    if (this.startedMs === 0) return;
+    const age = now - this.startedMs;
+    if (!(this.arriving === null && headersMs > 0 && age > headersMs) && !(requestMs > 0 && age > requestMs)) return;
+    this.startedMs = 0;
+    this.onSocketError(codedError(Error, 'ERR_HTTP_REQUEST_TIMEOUT', 'Request timeout'));
+  }
+
+  onSocketError(error: Error & { code?: string }): void {
+    const { socket } = this;
+    // Destroying the socket reports the same error again.
+    if (this.hasFailed && socket.destroyed) return;
+    this.hasFailed = true;
+    if (this.server.emit('clientError', error, socket)) return;
+    if (socket.writable && !this.first?.headerSent) {
+      const status = statusOfFault[error.code ?? ''] ?? 400;
+      socket.write(`HTTP/1.1 ${status} ${STATUS_CODES[status]}\r\nConnection: close\r\n\r\n`);
+    }
+    socket.destroy(error);
+  }
+
+  onSocketEnd(): void {
+    const error = this.finish();
+    if (this.isOver) return;
+    if (error !== undefined) this.onSocketError(error);
+    else if (this.server.httpAllowHalfOpen && this.last !== null) this.last.isLast = true;
+    else this.socket.end();
+  }
+
+  onSocketDrain(): void {
+    if (this.isCongested) this.#relieve();
+    this.first?.announceDrain();
+  }
+
+  onSocketTimeout(): void {
+    const { socket } = this;
+    const heard = [this.arriving?.message, this.first?.message, this.server].map((each) =>
+      each?.emit('timeout', socket),
+    );
+    if (!heard.includes(true)) socket.destroy();
+  }
+
+  onSocketClose(): void {
+    if (this.isOver) return;
+    this.#retire();
+    this.release();
+    this.free();
+    const { first, arriving } = this;
+    this.first = this.last = null;
+    for (let response = first; response !== null; response = response.next) abort(response.request as IncomingState);
+    if (arriving !== null && this.afterUpgradeBody !== undefined) abort(arriving);
+    for (let response = first; response !== null; response = response.next) response.close();
+  }
+}
+
+function abort(request: IncomingState): void {
+  request.interrupt();
+  request.message.destroy(connectionReset('aborted'));
+}
+
+/** The listener for a server's 'connection' event, or 'secureConnection'. */
+export function connectionListener(this: HttpServer, socket: HttpSocket): void {
+  new ServerConnection(this, socket);
+}
