@@ -6,13 +6,12 @@ import { withMembersOf } from '../events/legacy_constructor.ts';
 const transforms = lazy(() => import('../stream/transform.ts'));
 const writables = lazy(() => import('../stream/writable.ts'));
 
-/** The public constructor of a class. `onUse` is for a deprecation warning. */
-export function callable<T extends new (...args: never[]) => object>(Class: T, name: string, onUse?: () => void): T {
+/** The public constructor of a class. `adapt` turns its arguments into those of the class's own. */
+export function callable<T extends new (...args: never[]) => object>(Class: T, name: string, adapt?: (...args: never[]) => unknown[]): T {
   function construct(...args: never[]): object {
-    onUse?.();
-    return Reflect.construct(Class, args, new.target ?? construct);
+    return Reflect.construct(Class, adapt?.(...args) ?? args, new.target ?? construct);
   }
-  Object.defineProperty(construct, 'length', { value: Class.length });
+  Object.defineProperty(construct, 'length', { value: (adapt ?? Class).length });
   return withMembersOf(Class, construct, name);
 }
 
@@ -25,13 +24,15 @@ export type StreamDone = (error?: unknown) => void;
 
 function deferred(loadStream: () => { prototype: object }, stateNames: string[]): StreamBase {
   class Deferred {
-    // A field, not an assignment, which would search the prototypes.
-    _options: unknown = undefined;
+    // Not a field: V8 does not inline the constructor of a base class that has any.
+    declare _options: unknown;
 
     constructor(options: unknown) {
       this._options = options;
     }
   }
+
+  Deferred.prototype._options = undefined; // so that assigning to it looks no further
 
   // Stands in for the stream's prototype until a look-up reaches it.
   const load = (): object => {

@@ -37,16 +37,12 @@ class Exchange {
     Object.defineProperty(this, 'verifyError', { value: verifyError, enumerable: true });
   }
 
-  /** Makes only what is missing. */
+  /** Keeps a private key that is already there. */
   generateKeys(encoding?: unknown): Buffer | string {
-    const keys = this.#keys;
-    if (keys.privateKey === undefined || keys.publicKey === undefined) {
-      const [privateKey, publicKey] = dhGenerateKeys(this.#prime, this.#generator, keys.privateKey);
-      keys.privateKey = secretImport(privateKey);
-      keys.publicKey = publicKey;
-      new Uint8Array(privateKey).fill(0);
-    }
-    return present(copyOf(keys.publicKey), encoding);
+    const [privateKey, publicKey] = dhGenerateKeys(this.#prime, this.#generator, this.#keys.privateKey);
+    Object.assign(this.#keys, { privateKey: secretImport(privateKey), publicKey });
+    new Uint8Array(privateKey).fill(0);
+    return present(copyOf(publicKey), encoding);
   }
 
   computeSecret(key: unknown, inputEncoding?: unknown, outputEncoding?: unknown): Buffer | string {
@@ -102,7 +98,6 @@ class DiffieHellmanClass extends Exchange {
 
   setPrivateKey(key: unknown, encoding?: unknown): this {
     keysOf(this).privateKey = secretImport(toBinary(key, 'key', encoding));
-    delete keysOf(this).publicKey;
     return this;
   }
 }

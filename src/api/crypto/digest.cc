@@ -52,7 +52,7 @@ Result<Digest> Digest::create(const std::string& name) {
   const DigestMethod method = TRY(require_digest(name));
   Digest digest;
   digest.context_ = TRY(own<decltype(context_)>(EVP_MD_CTX_new()));
-  digest.is_extendable_ = EVP_MD_xof(method.get()) != 0;
+  digest.size_ = EVP_MD_xof(method.get()) != 0 ? 0 : EVP_MD_get_size(method.get());
   TRY(ok(EVP_DigestInit_ex2(digest.context_.get(), method.get(), nullptr)));
   return digest;
 }
@@ -62,14 +62,14 @@ Result<Digest> Digest::copy() const {
   twin.context_ = TRY(own<decltype(context_)>(EVP_MD_CTX_dup(context_.get())));
   twin.key_block_ = key_block_;
   twin.is_keyed_ = is_keyed_;
-  twin.is_extendable_ = is_extendable_;
+  twin.size_ = size_;
   return twin;
 }
 
 Result<void> Digest::set_key(ByteView key) {
   const EVP_MD* method = EVP_MD_CTX_get0_md(context_.get());
   const auto block_size = static_cast<size_t>(EVP_MD_get_block_size(method));
-  if (is_extendable_ || block_size > kMaxBlockSize) return operation_failed("This digest cannot be used for HMAC");
+  if (size_ == 0 || block_size > kMaxBlockSize) return operation_failed("This digest cannot be used for HMAC");
   key_block_.assign(block_size, 0);
   if (key.size() > block_size) {
     TRY(update(key));
@@ -93,10 +93,8 @@ Result<void> Digest::update(ByteView data) { return ok(EVP_DigestUpdate(context_
 
 Result<void> Digest::squeeze(MutableByteView out) {
   EVP_MD_CTX* context = context_.get();
-  if (!is_extendable_) {
-    if (out.size() < static_cast<size_t>(EVP_MD_get_size(EVP_MD_CTX_get0_md(context)))) {
-      return fail_openssl(ERR_LIB_EVP, EVP_R_NOT_XOF_OR_INVALID_LENGTH);
-    }
+  if (size_ != 0) {
+    if (out.size() < size_) return fail_openssl(ERR_LIB_EVP, EVP_R_NOT_XOF_OR_INVALID_LENGTH);
     TRY(ok(EVP_DigestFinal_ex(context, out.data(), nullptr)));
   } else if (!out.empty()) {
     TRY(ok(EVP_DigestFinalXOF(context, out.data(), out.size())));

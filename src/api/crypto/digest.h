@@ -35,8 +35,8 @@ class Digest : public Opaque {
 
   Owned<EVP_MD_CTX, EVP_MD_CTX_free> context_;
   Secret key_block_;
+  size_t size_ = 0;  // zero for an extendable-output function
   bool is_keyed_ = false;
-  bool is_extendable_ = false;
 };
 
 }  // namespace rondo::crypto

@@ -36,7 +36,13 @@ Result<void> update(Sink& sink, Data data) {
   return sink.update(data);
 }
 
-Result<v8::Local<v8::String>> finish_as_text(Realm& realm, Digest& digest, uint32_t size, Encoding encoding) {
+Result<Bytes> finish(Digest& digest, Data last, uint32_t size) {
+  TRY(digest.update(last));
+  return digest.finish(size);
+}
+
+Result<v8::Local<v8::String>> finish_as_text(Realm& realm, Digest& digest, Data last, uint32_t size, Encoding encoding) {
+  TRY(digest.update(last));
   std::array<uint8_t, EVP_MAX_MD_SIZE> usual;  // NOLINT(cppcoreguidelines-pro-type-member-init)
   if (size > usual.size()) return bytes_to_string(realm, TRY(digest.finish(size)).view(), encoding);
   TRY(digest.finish_into({usual.data(), size}));
@@ -65,8 +71,8 @@ constexpr std::array kBindings{
     expose<&Digest::copy, "digestCopy", "digest">,
     expose<set_key, "digestSetKey", "digest", "key">,
     expose<update<Digest>, "digestUpdate", "digest", "data">,
-    expose<&Digest::finish, "digestFinish", "digest", "size">,
-    expose<finish_as_text, "digestFinishAsText", "digest", "size", "encoding">,
+    expose<finish, "digestFinish", "digest", "data", "size">,
+    expose<finish_as_text, "digestFinishAsText", "digest", "data", "size", "encoding">,
     expose_blocking<Lane::kCompute, digest_whole, "digestWhole", "algorithm", "data", "size", "key">,
     expose<mac_names, "macNames">,
     expose<Mac::create, "macCreate", "algorithm", "key", "options">,

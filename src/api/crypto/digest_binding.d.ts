@@ -28,8 +28,9 @@ export function digestCreate(algorithm: string): DigestHandle;
 export function digestCopy(digest: DigestHandle): DigestHandle;
 export function digestSetKey(digest: DigestHandle, key: Secret): void;
 export function digestUpdate(digest: DigestHandle, data: Data): void;
-export function digestFinish(digest: DigestHandle, size: number): ArrayBuffer;
-export function digestFinishAsText(digest: DigestHandle, size: number, encoding: number): string;
+/** These take the last of the data too, which saves a call. */
+export function digestFinish(digest: DigestHandle, last: Data, size: number): ArrayBuffer;
+export function digestFinishAsText(digest: DigestHandle, last: Data, size: number, encoding: number): string;
 export const digestWhole: Blocking<[algorithm: string, data: Data, size: number, hmacKey?: Secret], ArrayBuffer>;
 
 export function macNames(): string[];

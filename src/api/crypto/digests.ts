@@ -38,11 +38,13 @@ const MAX_REMEMBERED = 256; // names may come from a peer, in any mix of cases
 const known = new Map<string, DigestAlgorithm>();
 
 export function findDigest(name: string): DigestAlgorithm | undefined {
-  let algorithm = known.get(name);
-  if (algorithm !== undefined) return algorithm;
+  return known.get(name) ?? lookUp(name);
+}
+
+function lookUp(name: string): DigestAlgorithm | undefined {
   const info = digestInfo(name);
   if (info === undefined) return undefined;
-  algorithm = new DigestAlgorithm(name, info.name, info.size, info.isExtendable);
+  const algorithm = new DigestAlgorithm(name, info.name, info.size, info.isExtendable);
   if (known.size < MAX_REMEMBERED) known.set(name, algorithm);
   return algorithm;
 }

@@ -5,19 +5,12 @@ import { validateObject, validateString, validateUint32 } from '../../engine/val
 import { warnDeprecated } from '../../engine/warnings.ts';
 import { type Buffer, FastBuffer } from '../buffer/buffer.ts';
 import { encodingId, HEX } from '../buffer/encodings.ts';
-import { copyOf, isData, present, toBuffer, toChunk, toData, viewOrTextTypes } from './bytes.ts';
+import { copyOf, isData, present, toChunk, toData, viewOrTextTypes } from './bytes.ts';
 import { callable, DeferredTransform, type StreamDone } from './classes.ts';
-import {
-  type DigestHandle,
-  digestCopy,
-  digestFinish,
-  digestFinishAsText,
-  digestSetKey,
-  digestUpdate,
-  rejectOutputLength,
-} from './digest_binding.js';
+import { digestSetKey, rejectOutputLength } from './digest_binding.js';
 import { type DigestAlgorithm, findDigest, requireDigest } from './digests.ts';
-import { alreadyFinalized } from './errors.ts';
+import { Hashing } from './hashing.ts';
+import type { Data } from './handles.ts';
 
 const keyObjects = lazy(() => import('./key_object.ts'));
 
@@ -25,14 +18,6 @@ interface HashOptions {
   outputLength?: unknown;
   outputEncoding?: unknown;
   encoding?: unknown;
-}
-
-/** `encoding` is an encodingId, or undefined for a Buffer. */
-function finish(algorithm: DigestAlgorithm, handle: DigestHandle, size: number, encoding?: number): Buffer | string {
-  const digest =
-    encoding === undefined ? toBuffer(digestFinish(handle, size)) : digestFinishAsText(handle, size, encoding);
-  algorithm.giveBack(handle);
-  return digest;
 }
 
 /** An unknown name gives a Buffer. */
@@ -51,123 +36,122 @@ function outputSize(algorithm: DigestAlgorithm, requested: unknown, name: string
   return algorithm.size;
 }
 
+function hashSize(algorithm: DigestAlgorithm, options: HashOptions | null | undefined): number {
+  const size = outputSize(algorithm, options?.outputLength, 'options.outputLength');
+  if (size !== algorithm.size && !algorithm.isExtendable) rejectOutputLength();
+  return size;
+}
+
+function chunkOf(data: unknown, encoding: unknown): Data {
+  return typeof data === 'string' && encoding === undefined ? data : toChunk(data, encoding);
+}
+
 class HashClass extends DeferredTransform {
-  readonly #algorithm: DigestAlgorithm;
-  readonly #size: number;
-  #handle: DigestHandle | undefined;
+  readonly #hashing: Hashing;
   /** A stream's output, which digest() may still be asked for once. */
   #flushed: Buffer | undefined;
 
-  constructor(algorithm: unknown, options?: HashOptions | null) {
+  constructor(hashing: Hashing, options: unknown) {
     super(options);
-    const original =
-      typeof algorithm === 'object' && algorithm !== null && #handle in algorithm ? algorithm : undefined;
-    if (original === undefined) validateString(algorithm, 'algorithm');
-    const found = original === undefined ? findDigest(algorithm as string) : original.#algorithm;
-    if (found === undefined) throw new Error('Digest method not supported');
-    this.#algorithm = found;
-    this.#size = outputSize(found, options?.outputLength, 'options.outputLength');
-    if (this.#size !== found.size && !found.isExtendable) rejectOutputLength();
-    this.#handle = original === undefined ? found.take() : digestCopy(original.#open());
-  }
-
-  #open(): DigestHandle {
-    if (this.#handle === undefined) throw alreadyFinalized();
-    return this.#handle;
-  }
-
-  #finish(encoding?: number): Buffer | string {
-    const handle = this.#open();
-    this.#handle = undefined;
-    return finish(this.#algorithm, handle, this.#size, encoding);
+    this.#hashing = hashing;
   }
 
   copy(options?: HashOptions): HashClass {
-    return new HashClass(this, options);
+    return new HashClass(this.#hashing.copy(hashSize(this.#hashing.algorithm, options)), options);
   }
 
   _transform(chunk: unknown, encoding: string, done: StreamDone): void {
-    if (this.#handle !== undefined) digestUpdate(this.#handle, toChunk(chunk, encoding));
+    if (this.#hashing.isOpen) this.#hashing.add(toChunk(chunk, encoding));
     done();
   }
 
   _flush(done: StreamDone): void {
-    if (this.#handle !== undefined) {
-      this.#flushed = this.#finish() as Buffer;
+    if (this.#hashing.isOpen) {
+      this.#flushed = this.#hashing.finish() as Buffer;
       this.push(copyOf(this.#flushed));
     }
     done();
   }
 
   update(data: unknown, encoding?: unknown): this {
-    const chunk = toChunk(data, encoding);
-    digestUpdate(this.#open(), chunk);
+    this.#hashing.add(chunkOf(data, encoding));
     return this;
   }
 
   digest(encoding?: unknown): Buffer | string {
     const id = outputEncodingId(encoding);
     const flushed = this.#flushed;
-    if (flushed === undefined) return this.#finish(id);
+    if (flushed === undefined) return this.#hashing.finish(id);
     this.#flushed = undefined;
     return present(flushed, id === undefined ? undefined : encoding);
   }
 }
 
 class HmacClass extends DeferredTransform {
-  readonly #algorithm: DigestAlgorithm;
-  #handle: DigestHandle | undefined;
+  readonly #hashing: Hashing;
 
-  constructor(hmac: unknown, key: unknown, options?: HashOptions | null) {
+  constructor(hashing: Hashing, options: unknown) {
     super(options);
-    validateString(hmac, 'hmac');
-    const secret = isData(key) ? toData(key, 'key', options?.encoding) : keyObjects().secretOf(key);
-    this.#algorithm = requireDigest(hmac);
-    this.#handle = this.#algorithm.take();
-    digestSetKey(this.#handle, secret);
+    this.#hashing = hashing;
   }
 
   update(data: unknown, encoding?: unknown): this {
-    const chunk = toChunk(data, encoding);
-    if (this.#handle === undefined) throw alreadyFinalized();
-    digestUpdate(this.#handle, chunk);
+    this.#hashing.add(chunkOf(data, encoding));
     return this;
   }
 
   /** A second digest is empty. */
   digest(encoding?: unknown): Buffer | string {
     const id = outputEncodingId(encoding);
-    const handle = this.#handle;
-    if (handle === undefined) return id === undefined ? new FastBuffer() : '';
-    this.#handle = undefined;
-    return finish(this.#algorithm, handle, this.#algorithm.size, id);
+    if (this.#hashing.isOpen) return this.#hashing.finish(id);
+    return id === undefined ? new FastBuffer() : '';
   }
 
   _flush(done: StreamDone): void {
-    this.push(this.digest());
+    if (this.#hashing.isOpen) this.push(this.#hashing.finish());
     done();
   }
 
   _transform(chunk: unknown, encoding: string, done: StreamDone): void {
-    if (this.#handle !== undefined) digestUpdate(this.#handle, toChunk(chunk, encoding));
+    if (this.#hashing.isOpen) this.#hashing.add(toChunk(chunk, encoding));
     done();
   }
 }
 
-export const Hash = callable(HashClass, 'Hash', () =>
-  warnDeprecated('DEP0179', 'crypto.Hash constructor is deprecated.'),
-);
-export const Hmac = callable(HmacClass, 'Hmac', () =>
-  warnDeprecated('DEP0181', 'crypto.Hmac constructor is deprecated.'),
-);
-
-export function createHash(algorithm: unknown, options?: HashOptions): HashClass {
-  return new HashClass(algorithm, options);
+function beginHash(name: unknown, options: HashOptions | undefined): Hashing {
+  validateString(name, 'algorithm');
+  const algorithm = findDigest(name);
+  if (algorithm === undefined) throw new Error('Digest method not supported');
+  const size = options === undefined && !algorithm.isExtendable ? algorithm.size : hashSize(algorithm, options);
+  return new Hashing(algorithm, size, algorithm.take());
 }
 
-export function createHmac(hmac: unknown, key: unknown, options?: HashOptions): HmacClass {
-  return new HmacClass(hmac, key, options);
+function beginHmac(name: unknown, key: unknown, options: HashOptions | undefined): Hashing {
+  validateString(name, 'hmac');
+  const secret = isData(key) ? toData(key, 'key', options?.encoding) : keyObjects().secretOf(key);
+  const algorithm = requireDigest(name);
+  const handle = algorithm.take();
+  digestSetKey(handle, secret);
+  return new Hashing(algorithm, algorithm.size, handle);
 }
+
+export function createHash(name: unknown, options?: HashOptions): HashClass {
+  return new HashClass(beginHash(name, options), options);
+}
+
+export function createHmac(name: unknown, key: unknown, options?: HashOptions): HmacClass {
+  return new HmacClass(beginHmac(name, key, options), options);
+}
+
+export const Hash = callable(HashClass, 'Hash', (name: unknown, options?: HashOptions) => {
+  warnDeprecated('DEP0179', 'crypto.Hash constructor is deprecated.');
+  return [beginHash(name, options), options];
+});
+
+export const Hmac = callable(HmacClass, 'Hmac', (name: unknown, key: unknown, options?: HashOptions) => {
+  warnDeprecated('DEP0181', 'crypto.Hmac constructor is deprecated.');
+  return [beginHmac(name, key, options), options];
+});
 
 export function hash(name: unknown, input: unknown, options?: unknown): Buffer | string {
   validateString(name, 'algorithm');
@@ -191,7 +175,5 @@ export function hash(name: unknown, input: unknown, options?: unknown): Buffer |
   if (size !== algorithm.size && !algorithm.isExtendable) {
     throw new Error(`Output length ${size} is invalid for ${name}, which does not support XOF`);
   }
-  const handle = algorithm.take();
-  digestUpdate(handle, input);
-  return finish(algorithm, handle, size, encoding);
+  return new Hashing(algorithm, size, algorithm.take()).add(input).finish(encoding);
 }

@@ -5,7 +5,7 @@
 namespace rondo::crypto {
 namespace {
 
-constexpr uint32_t kSliceRounds = 256;
+constexpr uint32_t kSliceRounds = 512;
 // A job's blocks advance together, so that threads run out of work together; this bounds the memory that takes.
 constexpr uint32_t kMaxOpenBlocks = 64;
 // Less work than this is over before another thread could wake.

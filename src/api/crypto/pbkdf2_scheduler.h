@@ -1,7 +1,7 @@
 // Shares the chains of PBKDF2 jobs among threads and SIMD lanes.
 //
 // Each job is one task on the pool, and is answered only by that task, so jobs start and end in an order that a plain
-// pool of that size could give. But the threads work as a crew: for a slice of about 0.2 ms each takes chains from the
+// pool of that size could give. But the threads work as a crew: for a slice of under 0.4 ms each takes chains from the
 // started jobs in turn, fills its spare lanes from jobs still queued, and puts them back. No more threads compute than
 // there are cores, as packed lanes on few threads beat sparse ones on many. While cores and chains are left over it
 // borrows idle threads, which leave as soon as another job needs them.

@@ -5,8 +5,8 @@ import type { Buffer } from '../buffer/buffer.ts';
 import { isData, present, toBuffer, toChunk, toData } from './bytes.ts';
 import { callable, DeferredWritable, reportTo, type StreamDone } from './classes.ts';
 import { constants } from './constants.ts';
-import { type DigestHandle, digestFinish, digestUpdate } from './digest_binding.js';
-import { type DigestAlgorithm, findDigest, requireDigest } from './digests.ts';
+import { Hashing } from './hashing.ts';
+import { findDigest, requireDigest } from './digests.ts';
 import { invalidDigest, plainError } from './errors.ts';
 import { nowOrLater, unchanged } from './forms.ts';
 import { sign as runSign, verify as runVerify, type SignatureOptions } from './key_binding.js';
@@ -40,21 +40,15 @@ function requireKey(key: unknown): void {
   if (!key) throw codedError(Error, 'ERR_CRYPTO_SIGN_KEY_REQUIRED', 'No key provided to sign');
 }
 
-let finishHash: (stream: HashingStream) => ArrayBuffer;
-let digestOf: (stream: HashingStream) => string;
+let hashingOf: (stream: HashingStream) => Hashing;
 
 class HashingStream extends DeferredWritable {
-  readonly #algorithm: DigestAlgorithm;
-  #handle: DigestHandle | undefined;
+  readonly #hashing: Hashing;
 
   static {
-    digestOf = (stream) => stream.#algorithm.id;
-    finishHash = (stream) => {
-      const handle = stream.#open();
-      stream.#handle = undefined;
-      const hash = digestFinish(handle, stream.#algorithm.size);
-      stream.#algorithm.giveBack(handle);
-      return hash;
+    hashingOf = (stream) => {
+      if (!stream.#hashing.isOpen) throw plainError(Error, 'ERR_CRYPTO_INVALID_STATE', 'Not initialised');
+      return stream.#hashing;
     };
   }
 
@@ -63,22 +57,16 @@ class HashingStream extends DeferredWritable {
     validateString(algorithm, 'algorithm');
     const found = findDigest(algorithm);
     if (found === undefined) throw invalidDigest('Invalid digest');
-    this.#algorithm = found;
-    this.#handle = found.take();
-  }
-
-  #open(): DigestHandle {
-    if (this.#handle === undefined) throw plainError(Error, 'ERR_CRYPTO_INVALID_STATE', 'Not initialised');
-    return this.#handle;
+    this.#hashing = new Hashing(found, found.size, found.take());
   }
 
   _write(chunk: unknown, encoding: string, done: StreamDone): void {
-    reportTo(done, this.update.bind(this, toChunk(chunk, encoding)));
+    reportTo(done, () => this.update(chunk, encoding));
   }
 
   update(data: unknown, encoding?: unknown): this {
     const chunk = toChunk(data, encoding);
-    digestUpdate(this.#open(), chunk);
+    hashingOf(this).add(chunk);
     return this;
   }
 }
@@ -86,16 +74,16 @@ class HashingStream extends DeferredWritable {
 class SignClass extends HashingStream {
   sign(key: unknown, encoding?: unknown): Buffer | string {
     requireKey(key);
-    const options = optionsOf(key, digestOf(this), true);
-    return present(runSign.sync(privateKeyOf(key), finishHash(this), options), encoding);
+    const options = optionsOf(key, hashingOf(this).algorithm.id, true);
+    return present(runSign.sync(privateKeyOf(key), hashingOf(this).finish(), options), encoding);
   }
 }
 
 class VerifyClass extends HashingStream {
   verify(key: unknown, signature: unknown, encoding?: unknown): boolean {
-    const options = optionsOf(key, digestOf(this), true);
+    const options = optionsOf(key, hashingOf(this).algorithm.id, true);
     const bytes = toData(signature, 'signature', encoding);
-    return runVerify.sync(publicKeyOf(key), finishHash(this), bytes, options);
+    return runVerify.sync(publicKeyOf(key), hashingOf(this).finish(), bytes, options);
   }
 }
 
