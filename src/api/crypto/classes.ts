@@ -7,7 +7,11 @@ const transforms = lazy(() => import('../stream/transform.ts'));
 const writables = lazy(() => import('../stream/writable.ts'));
 
 /** The public constructor of a class. `adapt` turns its arguments into those of the class's own. */
-export function callable<T extends new (...args: never[]) => object>(Class: T, name: string, adapt?: (...args: never[]) => unknown[]): T {
+export function callable<T extends new (...args: never[]) => object>(
+  Class: T,
+  name: string,
+  adapt?: (...args: never[]) => unknown[],
+): T {
   function construct(...args: never[]): object {
     return Reflect.construct(Class, adapt?.(...args) ?? args, new.target ?? construct);
   }

@@ -1,4 +1,6 @@
 // crypto.constants: OpenSSL's numbers, which are part of its stable interface.
+import { defineLazy } from '../../engine/lazy.ts';
+import { optionValue } from '../../engine/options.ts';
 import { opensslVersionNumber } from './secret_binding.js';
 
 const defaultCoreCipherList = [
@@ -28,7 +30,7 @@ const defaultCoreCipherList = [
   '!CAMELLIA',
 ].join(':');
 
-export const constants = {
+const numbers = {
   __proto__: null,
   OPENSSL_VERSION_NUMBER: opensslVersionNumber(),
   SSL_OP_ALL: 0x80000850,
@@ -85,5 +87,8 @@ export const constants = {
   POINT_CONVERSION_UNCOMPRESSED: 4,
   POINT_CONVERSION_HYBRID: 6,
   defaultCoreCipherList,
-  defaultCipherList: defaultCoreCipherList,
 };
+
+export const constants = defineLazy(numbers, {
+  defaultCipherList: () => optionValue('--tls-cipher-list') ?? defaultCoreCipherList,
+});

@@ -1,5 +1,6 @@
 // node:crypto. Most programs want one or two of its functions, so each group loads when it is first touched.
 import { defineLazy, lazy } from '../../engine/lazy.ts';
+import { hasFlag } from '../../engine/options.ts';
 import { warnDeprecated } from '../../engine/warnings.ts';
 
 const crypto = {};
@@ -11,6 +12,7 @@ function offer<Module>(load: () => Module, ...names: (keyof Module & string)[]):
 const random = lazy(() => import('./random.ts'));
 const exchange = lazy(() => import('./diffie_hellman.ts'));
 const settings = lazy(() => import('./library_settings.ts'));
+const deprecation = lazy(() => import('../util/deprecate.ts'));
 const web = lazy(() => import('./web/crypto.ts'));
 
 offer(
@@ -136,8 +138,14 @@ defineLazy(crypto, {
   subtle: () => web().crypto.subtle,
 });
 
-const randomBytes = () => random().randomBytes;
-defineLazy(crypto, { prng: randomBytes, pseudoRandomBytes: randomBytes, rng: randomBytes }, { enumerable: false });
+for (const name of ['prng', 'pseudoRandomBytes', 'rng']) {
+  const load = () => {
+    const { randomBytes } = random();
+    if (!hasFlag('--pending-deprecation')) return randomBytes;
+    return deprecation().deprecate(randomBytes, `crypto.${name} is deprecated.`, 'DEP0115');
+  };
+  defineLazy(crypto, { [name]: load }, { enumerable: false });
+}
 
 const warnOfFips = () => warnDeprecated('DEP0093', 'The crypto.fips is deprecated. Please use crypto.getFips()');
 Object.defineProperty(crypto, 'fips', {

@@ -5,6 +5,7 @@
 #include "api/crypto/digest.h"
 #include "api/crypto/mac.h"
 #include "api/crypto/params.h"
+#include "api/crypto/short_digest.h"
 
 namespace rondo::crypto {
 namespace {
@@ -41,12 +42,20 @@ Result<Bytes> finish(Digest& digest, Data last, uint32_t size) {
   return digest.finish(size);
 }
 
-Result<v8::Local<v8::String>> finish_as_text(Realm& realm, Digest& digest, Data last, uint32_t size, Encoding encoding) {
+Result<v8::Local<v8::String>> finish_as_text(Realm& realm, Digest& digest, Data last, uint32_t size,
+                                             Encoding encoding) {
   TRY(digest.update(last));
-  std::array<uint8_t, EVP_MAX_MD_SIZE> usual;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+  DigestRoom usual;  // NOLINT(cppcoreguidelines-pro-type-member-init)
   if (size > usual.size()) return bytes_to_string(realm, TRY(digest.finish(size)).view(), encoding);
   TRY(digest.finish_into({usual.data(), size}));
   return bytes_to_string(realm, {usual.data(), size}, encoding);
+}
+
+// Two numbers travel as one, since each argument costs 3% of this call.
+Result<v8::Local<v8::String>> short_digest_as_text(Realm& realm, std::string_view message, uint8_t kind_and_encoding) {
+  DigestRoom room;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+  const ByteView digest = short_digest(static_cast<ShortDigest>(kind_and_encoding >> 4), as_bytes(message), room);
+  return bytes_to_string(realm, digest, static_cast<Encoding>(kind_and_encoding & 15));
 }
 
 Result<Bytes> digest_whole(const std::string& name, const Secret& data, uint32_t size,
@@ -73,6 +82,7 @@ constexpr std::array kBindings{
     expose<update<Digest>, "digestUpdate", "digest", "data">,
     expose<finish, "digestFinish", "digest", "data", "size">,
     expose<finish_as_text, "digestFinishAsText", "digest", "data", "size", "encoding">,
+    expose<short_digest_as_text, "shortDigestAsText", "data", "encoding">,
     expose_blocking<Lane::kCompute, digest_whole, "digestWhole", "algorithm", "data", "size", "key">,
     expose<mac_names, "macNames">,
     expose<Mac::create, "macCreate", "algorithm", "key", "options">,

@@ -31,6 +31,8 @@ export function digestUpdate(digest: DigestHandle, data: Data): void;
 /** These take the last of the data too, which saves a call. */
 export function digestFinish(digest: DigestHandle, last: Data, size: number): ArrayBuffer;
 export function digestFinishAsText(digest: DigestHandle, last: Data, size: number, encoding: number): string;
+/** The second argument is a ShortDigest times 16, plus an encodingId. */
+export function shortDigestAsText(message: string, kindAndEncoding: number): string;
 export const digestWhole: Blocking<[algorithm: string, data: Data, size: number, hmacKey?: Secret], ArrayBuffer>;
 
 export function macNames(): string[];

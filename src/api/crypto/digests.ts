@@ -2,12 +2,17 @@
 import { type DigestHandle, digestCreate, digestInfo, digestNames } from './digest_binding.js';
 import { invalidDigest } from './errors.ts';
 
+/** In the order of ShortDigest in short_digest.h. */
+const shortDigests = ['md5', 'sha1', 'sha256', 'sha512'];
+
 export class DigestAlgorithm {
   readonly #requested: string;
   readonly name: string;
   /** For an extendable-output function, the length that Node gives by default. */
   readonly size: number;
   readonly isExtendable: boolean;
+  /** Its ShortDigest, or -1. */
+  readonly shortKind: number;
   #spare: DigestHandle | undefined;
 
   constructor(requested: string, name: string, size: number, isExtendable: boolean) {
@@ -15,6 +20,7 @@ export class DigestAlgorithm {
     this.name = name;
     this.size = size || (name.includes('128') ? 16 : 32);
     this.isExtendable = isExtendable;
+    this.shortKind = shortDigests.indexOf(name);
   }
 
   /** A name that C++ can look up, which `name` is not for the digests that have no object identifier. */

@@ -9,8 +9,8 @@ import { copyOf, isData, present, toChunk, toData, viewOrTextTypes } from './byt
 import { callable, DeferredTransform, type StreamDone } from './classes.ts';
 import { digestSetKey, rejectOutputLength } from './digest_binding.js';
 import { type DigestAlgorithm, findDigest, requireDigest } from './digests.ts';
-import { Hashing } from './hashing.ts';
 import type { Data } from './handles.ts';
+import { Hashing } from './hashing.ts';
 
 const keyObjects = lazy(() => import('./key_object.ts'));
 
@@ -123,7 +123,7 @@ function beginHash(name: unknown, options: HashOptions | undefined): Hashing {
   const algorithm = findDigest(name);
   if (algorithm === undefined) throw new Error('Digest method not supported');
   const size = options === undefined && !algorithm.isExtendable ? algorithm.size : hashSize(algorithm, options);
-  return new Hashing(algorithm, size, algorithm.take());
+  return new Hashing(algorithm, size);
 }
 
 function beginHmac(name: unknown, key: unknown, options: HashOptions | undefined): Hashing {
@@ -175,5 +175,5 @@ export function hash(name: unknown, input: unknown, options?: unknown): Buffer |
   if (size !== algorithm.size && !algorithm.isExtendable) {
     throw new Error(`Output length ${size} is invalid for ${name}, which does not support XOF`);
   }
-  return new Hashing(algorithm, size, algorithm.take()).add(input).finish(encoding);
+  return new Hashing(algorithm, size).add(input).finish(encoding);
 }

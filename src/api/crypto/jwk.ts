@@ -131,6 +131,8 @@ function builderFor(jwk: Jwk, isPrivate: boolean): () => KeyHandle {
 
 export function fromJwk(jwk: Jwk, isPrivate: boolean): KeyHandle {
   const build = builderFor(jwk, isPrivate);
+  if (isPrivate && jwk.d === undefined && jwk.priv === undefined)
+    throw invalidJwk('JWK does not contain private key material');
   try {
     return build();
   } catch {

@@ -52,6 +52,9 @@ export class KeyObject {
   static from(key: unknown): KeyObject {
     const held = cryptoKeys.get(key as object);
     if (held === undefined) throw invalidArgType('key', 'CryptoKey', key);
+    if (!(key as { extractable: boolean }).extractable) {
+      warnDeprecated('DEP0204', 'Passing a non-extractable CryptoKey to KeyObject.from() is deprecated.');
+    }
     return held as KeyObject;
   }
 

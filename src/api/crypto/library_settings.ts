@@ -1,5 +1,5 @@
 // OpenSSL's process-wide settings. rondo reports them, and leaves changing them to OpenSSL's configuration file.
-import { notBuilt } from '../../engine/errors.ts';
+import { codedError, notBuilt } from '../../engine/errors.ts';
 import { validateNumber, validateString } from '../../engine/validate.ts';
 import { isFipsEnabled } from './secret_binding.js';
 
@@ -11,10 +11,11 @@ export function setFips(enabled: unknown): void {
   if (Boolean(enabled) !== isFipsEnabled()) throw notBuilt('crypto.setFips()');
 }
 
+/** rondo loads no engines, which OpenSSL has replaced with providers. */
 export function setEngine(id: unknown, flags: unknown = 0): never {
   validateString(id, 'id');
   validateNumber(flags, 'flags');
-  throw notBuilt('crypto.setEngine()');
+  throw codedError(Error, 'ERR_CRYPTO_ENGINE_UNKNOWN', `Engine "${id}" was not found`);
 }
 
 /** As Node reports it without --secure-heap, an option that rondo lacks. */

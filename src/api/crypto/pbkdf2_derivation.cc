@@ -137,7 +137,9 @@ class ShaDerivation final : public Derivation {
     };
 #pragma GCC unroll 4
     for (size_t i = 0; i < DigestWords; i += kRowWords) {
-      const Row row = [&]<size_t... J>(std::index_sequence<J...>) { return Row{word_at(i + J)...}; }(std::make_index_sequence<kRowWords>());
+      const Row row = [&]<size_t... J>(std::index_sequence<J...>) {
+        return Row{word_at(i + J)...};
+      }(std::make_index_sequence<kRowWords>());
       std::memcpy(&message[i], &row, sizeof row);
     }
   }

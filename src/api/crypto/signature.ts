@@ -5,10 +5,10 @@ import type { Buffer } from '../buffer/buffer.ts';
 import { isData, present, toBuffer, toChunk, toData } from './bytes.ts';
 import { callable, DeferredWritable, reportTo, type StreamDone } from './classes.ts';
 import { constants } from './constants.ts';
-import { Hashing } from './hashing.ts';
 import { findDigest, requireDigest } from './digests.ts';
 import { invalidDigest, plainError } from './errors.ts';
 import { nowOrLater, unchanged } from './forms.ts';
+import { Hashing } from './hashing.ts';
 import { sign as runSign, verify as runVerify, type SignatureOptions } from './key_binding.js';
 import { privateKeyOf, publicKeyOf } from './key_input.ts';
 
@@ -57,7 +57,7 @@ class HashingStream extends DeferredWritable {
     validateString(algorithm, 'algorithm');
     const found = findDigest(algorithm);
     if (found === undefined) throw invalidDigest('Invalid digest');
-    this.#hashing = new Hashing(found, found.size, found.take());
+    this.#hashing = new Hashing(found, found.size);
   }
 
   _write(chunk: unknown, encoding: string, done: StreamDone): void {

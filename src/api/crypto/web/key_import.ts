@@ -85,14 +85,14 @@ function importHalf(format: string, data: Uint8Array | Jwk, keys: KeyPairs, want
   const { scheme, extractable, usages } = wanted;
   if (format.startsWith('raw') && !keys.rawFormats.includes(format)) throw unsupportedFormat(scheme, format);
   const algorithm = { name: scheme.name, ...wanted.run() };
-  let isPrivate = format === 'pkcs8' || format === 'raw-seed';
-  if (format === 'jwk') {
-    const jwk = data as Jwk;
-    isPrivate = jwk[keys.jwk.kty === 'AKP' ? 'priv' : 'd'] !== undefined;
+  const jwk = format === 'jwk' ? (data as Jwk) : undefined;
+  const isPrivate =
+    format === 'pkcs8' || format === 'raw-seed' || jwk?.[keys.jwk.kty === 'AKP' ? 'priv' : 'd'] !== undefined;
+  checkUsages(scheme, usages, isPrivate ? keys.privateUsages : keys.publicUsages);
+  if (jwk !== undefined) {
     checkJwk(jwk, keys.jwk, extractable, usages);
     keys.jwk.check(jwk, algorithm);
   }
-  checkUsages(scheme, usages, isPrivate ? keys.privateUsages : keys.publicUsages);
   let handle: KeyHandle;
   try {
     handle = readHalf(format, data, isPrivate, keys.kind, algorithm.namedCurve);
