@@ -1,17 +1,19 @@
 // Agent: a pool of sockets for each origin, and a queue of requests for when the limits are reached.
 // Packages subclass it and reach into its tables, so those and its methods have Node's names and shapes.
-import { invalidArgType } from '../../engine/errors.ts';
+
 import { lazy } from '../../engine/lazy.ts';
-import { validateNumber, validateOneOf } from '../../engine/validate.ts';
+import { validateNumber, validateOneOf, validateString } from '../../engine/validate.ts';
 import { EventEmitter } from '../events/emitter.ts';
 import { isIP } from '../net/ip.ts';
 import { connect } from '../net/socket.ts';
 import { legacyClass } from '../stream/legacy_class.ts';
+import { debuglog } from '../util/debuglog.ts';
 import type { ClientRequest } from './client_request.ts';
 import { kIncoming } from './incoming_message.ts';
 import type { HttpSocket } from './outgoing_state.ts';
 import { globalProxyEnv, type ProxyEnv } from './settings.ts';
 
+const debug = debuglog('http');
 const proxying = lazy(() => import('./proxy.ts'));
 
 /** As much as HTTP itself looks at. The rest is passed on to net.connect or tls.connect. */
@@ -82,8 +84,8 @@ function remove<T>(table: Table<T>, name: string, item: T): void {
 
 /** The name that a certificate must match: the Host header's, without its port. An address is no name. */
 function serverNameFor(request: ClientRequest, options: ConnectionOptions): string {
-  const header = request.getHeader('host');
-  if (header && typeof header !== 'string') throw invalidArgType('options.headers.host', 'string', header);
+  const header = request.getHeader('host') || '';
+  validateString(header, 'options.headers.host');
   let name = options.host ?? '';
   if (header)
     name =
@@ -121,6 +123,7 @@ const countOf = (agent: Agent, name: string): number =>
   (agent.sockets[name]?.length ?? 0) + (agent.freeSockets[name]?.length ?? 0);
 
 function openFor(agent: Agent, request: ClientRequest, options: ConnectionOptions): void {
+  debug('opening a connection to %s', agent.getName(options));
   agent.createSocket(request, options, (error, socket) => {
     if (error) request.onSocket(undefined, error);
     else assign(agent, request, socket as HttpSocket);

@@ -127,8 +127,8 @@ function watchTimeout(request: ClientRequest): void {
 function startOn(request: ClientRequest, socket: HttpSocket | undefined, error: Error | undefined): void {
   setContext(request[kContext]);
   const state = request[kState];
-  socket?.removeListener('error', holdError);
-  if (state.destroyed || socket === undefined) return giveUp(request, socket, error);
+  if (state.destroyed || socket === undefined) return giveUp(request, socket, error ?? socket?.errored ?? undefined);
+  socket.removeListener('error', holdError);
   ClientConnection.carry(request, socket);
   if (request.timeoutCb) socket.on('timeout', request.timeoutCb);
   else if (request.timeout !== undefined || request.agent?.options?.timeout) watchTimeout(request);
@@ -148,10 +148,8 @@ function holdError(this: HttpSocket, error: Error): void {
 function giveUp(request: ClientRequest, socket: HttpSocket | undefined, failure: Error | undefined): void {
   const state = request[kState];
   state.destroyed = true;
-  if (socket !== undefined) {
-    if (request.agent && !socket.destroyed) socket.emit('free');
-    else socket.destroy();
-  }
+  if (request.agent && socket?.destroyed === false) socket.removeListener('error', holdError).emit('free');
+  else socket?.destroy();
   const error = failure ?? state.errored ?? (request.aborted ? undefined : connectionReset('socket hang up'));
   if (error) failRequest(request, error);
   state.close();

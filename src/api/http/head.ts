@@ -51,6 +51,7 @@ export class Head {
   subject = '';
   major = 1;
   minor = 1;
+  fieldCount = 0;
   /** False when the message ends with its head. */
   hasBody = false;
 

@@ -266,6 +266,7 @@ bool HeadScanner::scan_name() {
     return fail("HPE_INVALID_HEADER_TOKEN", "Invalid header token");
   }
   name_end_ = position_++;
+  ++head_.field_count;
   state_ = State::kBeforeValue;
   return scan_before_value();
 }

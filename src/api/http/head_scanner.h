@@ -32,6 +32,7 @@ struct Head {
   uint32_t subject_start = 0;
   uint32_t subject_end = 0;
   uint32_t fields_start = 0;
+  uint32_t field_count = 0;
   uint16_t flags = 0;
   // The status, or an index into kMethods.
   uint16_t code = 0;

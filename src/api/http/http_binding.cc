@@ -27,6 +27,7 @@ struct Facts {
   int32_t fields_start;
   int32_t body_length;
   int32_t used;
+  int32_t field_count;
   // JavaScript makes a Buffer this small far faster than C++ can.
   std::array<char, 64> short_body;
 };
@@ -146,6 +147,7 @@ class ScriptParser final : public Native, public net::Stream::Reader {
     facts_.subject_start = static_cast<int32_t>(head.subject_start);
     facts_.subject_end = static_cast<int32_t>(head.subject_end);
     facts_.fields_start = static_cast<int32_t>(head.fields_start);
+    facts_.field_count = static_cast<int32_t>(head.field_count);
     return latin1(realm, parser_.text());
   }
 

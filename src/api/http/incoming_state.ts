@@ -2,10 +2,13 @@
 // state is made only when something touches it, and is then set to where it would have got by that time.
 import type { Buffer } from '../buffer/buffer.ts';
 import type { AbortController } from '../events/abort.ts';
+import { EventEmitter } from '../events/emitter.ts';
 import { ReadableState } from '../stream/readable_state.ts';
 import type { Head } from './head.ts';
 import { addDistinctField, addField, type DistinctHeaders, type Headers, joinField } from './incoming_fields.ts';
 import type { IncomingMessage } from './incoming_message.ts';
+
+const plainEmit = EventEmitter.prototype.emit;
 
 /** The connection that a message arrives on. */
 export interface Source {
@@ -78,7 +81,12 @@ export class IncomingState extends Section {
   }
 
   get isUnwatched(): boolean {
-    return this.stream === undefined && this.ended && this.message._eventsCount === 0;
+    const { message } = this;
+    return this.stream === undefined && this.ended && message._eventsCount === 0 && message.emit === plainEmit;
+  }
+
+  dumpIfUnread(): void {
+    if (!this.consuming && !this.stream?.dataEmitted) this.message._dump();
   }
 
   /** False when the reader has fallen behind. */

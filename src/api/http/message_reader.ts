@@ -35,7 +35,8 @@ const Fact = {
   fieldsStart: 10,
   bodyLength: 11,
   used: 12,
-  count: 13,
+  fieldCount: 13,
+  count: 14,
 } as const;
 
 const memory = new ArrayBuffer(Fact.count * 4 + 64);
@@ -239,6 +240,7 @@ export abstract class MessageReader {
     head.subject = text.slice(fact(Fact.subjectStart), fact(Fact.subjectEnd));
     head.major = fact(Fact.major);
     head.minor = fact(Fact.minor);
+    head.fieldCount = fact(Fact.fieldCount);
     head.hasBody = !this.owesEnd;
     return head;
   }
@@ -254,9 +256,10 @@ export abstract class MessageReader {
     this.onEnd(trailers !== undefined && trailers.length > 2 ? new Head(trailers, 0, fact(Fact.flags)) : undefined);
   }
 
-  private fail([code, reason]: [string, string]): void {
+  protected fail([code, reason]: [string, string]): void {
     const error = parseError(code, reason, this.offset);
     error.rawPacket = this.chunk ?? new FastBuffer(native.takeTapped(this.parser, true));
+    this.hasMore = false;
     this.onError(error);
   }
 }

@@ -159,10 +159,7 @@ export class OutgoingState {
   /** Writes bytes as they are, with no head before them. */
   writeRaw(data: Chunk, encoding: string | undefined, callback?: Done): boolean {
     const { socket } = this;
-    if (socket?.destroyed) {
-      if (callback !== undefined) nextTick(callback, this.errored ?? socket.errored ?? streamDestroyed('write'));
-      return false;
-    }
+    if (socket?.destroyed) return false;
     if (socket && socket._httpMessage === this.message && socket.writable) {
       if (this.#output !== null) this.#sendOutput(socket);
       return socket.write(data, encoding, callback);
@@ -251,21 +248,11 @@ export class OutgoingState {
     else if (hasRoom) this.announceDrain();
   }
 
-  /** Emits 'close', once. Whoever still waits for the message to be sent is told that it was not. */
+  /** Emits 'close', once. */
   close(): void {
     if (this.closed) return;
     this.closed = this.destroyed = true;
-    if (!this.sent) this.#abandon();
     this.message.emit('close');
-  }
-
-  #abandon(): void {
-    const waiting = [...(this.#output ?? []), ...(this.#gathered ?? [])].map((piece) => piece.callback);
-    waiting.push(...(this.#endCallbacks ?? []));
-    this.#output = this.#gathered = this.#endCallbacks = this.#wholeBody = null;
-    this.#gatheredSize = 0;
-    this.#countQueued(-this.outputSize);
-    for (const callback of waiting) if (callback) nextTick(callback, this.errored ?? streamDestroyed('write'));
   }
 
   #countQueued(change: number): void {
@@ -287,7 +274,6 @@ export class OutgoingState {
     if (chunk !== '') this.#refuse(callback);
     else if (callback === undefined) return;
     else if (this.sent) callback(alreadyFinished('end'));
-    else if (this.closed) nextTick(callback, this.errored ?? streamDestroyed('end'));
     else this.#endCallbacks = [...(this.#endCallbacks ?? []), callback];
   }
 
@@ -391,8 +377,8 @@ export class OutgoingState {
     if (!error) {
       state.sent = true;
       state.carrier?.onSent(state);
-      state.message.emit('finish');
-    }
+      }
     if (callbacks !== null) for (const callback of callbacks) callback(error ?? null);
+    if (!error) state.message.emit('finish');
   }
 }

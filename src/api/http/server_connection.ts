@@ -75,7 +75,7 @@ function closeExchange(response: OutgoingState): void {
   response.close();
   const request = response.request as IncomingState;
   if (request.isUnwatched) request.dumped = request.passed = true;
-  else if (!request.consuming) request.message._dump();
+  else request.dumpIfUnread();
 }
 
 export class ServerConnection extends MessageReader implements Carrier, Source {
@@ -147,8 +147,10 @@ export class ServerConnection extends MessageReader implements Carrier, Source {
       this.hasBorrowedTimeout = false;
       socket.setTimeout(server.timeout || 0);
     }
+    const fieldLimit = fieldLimitOf(server.maxHeadersCount);
+    if (head.fieldCount > fieldLimit) return this.#refuseHead();
     const request = new serving.IncomingMessage(socket);
-    const state = takeHead(request, head, this, fieldLimitOf(server.maxHeadersCount));
+    const state = takeHead(request, head, this, fieldLimit);
     request.method = head.method;
     request.url = head.subject;
     if (server.joinDuplicateHeaders) request.joinDuplicateHeaders = true;
@@ -169,6 +171,12 @@ export class ServerConnection extends MessageReader implements Carrier, Source {
     this.#enqueue(outgoing);
     if (head.major !== 1 || head.minor !== 1) server.emit('request', request, response);
     else this.#dispatch(request, response, head);
+  }
+
+  /** To drop some fields would let the program see another request than the parser did. */
+  #refuseHead(): void {
+    this.fail(['HPE_HEADER_OVERFLOW', 'Header overflow']);
+    this.stopListening();
   }
 
   #dispatch(request: IncomingMessage, response: ServerResponse, head: Head): void {
@@ -266,7 +274,7 @@ export class ServerConnection extends MessageReader implements Carrier, Source {
     response.next = response.socket = socket._httpMessage = null;
     this.first = next;
     if (next === null) this.last = null;
-    if (!request.isUnwatched && !request.consuming) request.message._dump();
+    if (!request.isUnwatched) request.dumpIfUnread();
     nextTick(closeExchange, response);
     if (this.isOver) return;
     if (response.isLast) {
@@ -385,7 +393,7 @@ export class ServerConnection extends MessageReader implements Carrier, Source {
   onSocketEnd(): void {
     const error = this.finish();
     if (this.isOver) return;
-    if (error !== undefined) this.onSocketError(error);
+    if (error !== undefined && !this.hasFailed) this.onSocketError(error);
     else if (this.server.httpAllowHalfOpen && this.last !== null) this.last.isLast = true;
     else this.socket.end();
   }
@@ -417,8 +425,8 @@ export class ServerConnection extends MessageReader implements Carrier, Source {
 }
 
 function abort(request: IncomingState): void {
-  request.interrupt();
   request.message.destroy(connectionReset('aborted'));
+  request.interrupt();
 }
 
 /** The listener for a server's 'connection' event, or 'secureConnection'. */
