@@ -14,7 +14,10 @@ const write = accessors.setContinuationPreservedEmbedderData;
 export const currentContext: () => AsyncContext = read;
 export const setContext: (context: AsyncContext) => void = write;
 
-/** It also meets the plain tickets that were taken before it was installed. */
+/**
+ * Trackers stack. Each wraps the ticket of the one installed before it and hands every call on to that
+ * one, as it must the tickets that are not its own, which were taken before it was installed.
+ */
 export interface Tracker {
   capture(type: string, resource: object | undefined): Ticket;
   enter(ticket: Ticket): void;
@@ -26,9 +29,12 @@ export interface Tracker {
 
 let tracker: Tracker | undefined;
 
-export function installTracker(installed: Tracker): void {
-  tracker = installed;
-  trackNativeCallbacks();
+const untracked: Tracker = { capture: () => read(), enter: write, leave() {}, release() {}, unwind() {} };
+
+/** Call it once for each tracker: none can be removed. */
+export function installTracker(wrap: (inner: Tracker) => Tracker): void {
+  tracker = wrap(tracker ?? untracked);
+  trackNativeCallbacks(() => captureTicket('NativeCallback'));
 }
 
 export function isTracked(): boolean {
@@ -37,10 +43,6 @@ export function isTracked(): boolean {
 
 export function captureTicket(type: string, resource?: object): Ticket {
   return tracker === undefined ? read() : tracker.capture(type, resource);
-}
-
-export function captureForNative(): Ticket {
-  return captureTicket('NativeCallback');
 }
 
 export function enterTicket(ticket: Ticket): void {

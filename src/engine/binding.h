@@ -111,9 +111,28 @@ void set_return(Realm& realm, const CallInfo& info, Result<T> result) {
   if constexpr (!std::is_void_v<T>) set_return(realm, info, std::move(*result));
 }
 
+class ObservedCall {
+ public:
+  ObservedCall(Realm& realm, v8::FunctionCallback binding) : observer_(realm.call_observer()) {
+    if (observer_ != nullptr) [[unlikely]] {
+      observer_->call_began(reinterpret_cast<const void*>(binding));
+    }
+  }
+  ObservedCall(ObservedCall&&) = delete;
+  ~ObservedCall() {
+    if (observer_ != nullptr) [[unlikely]] {
+      observer_->call_ended();
+    }
+  }
+
+ private:
+  CallObserver* observer_;
+};
+
 template <auto Fn, Name... Names>
 void call_now(const CallInfo& info) {
   Realm& realm = Realm::of(info.GetIsolate());
+  const ObservedCall observed(realm, &call_now<Fn, Names...>);
   Arguments<decltype(parameters_of(Fn)), Names...> arguments;
   if (!arguments.load(realm, info, 0)) return;
   if constexpr (std::is_void_v<decltype(arguments.apply(realm, Fn))>) {

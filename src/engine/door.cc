@@ -56,7 +56,9 @@ void Door::run_batch(v8::Local<v8::Function> batch) {
   close();
 }
 
-MaybeValue Door::issue_ticket() { return call_library(realm_, "engine/async_context", "captureForNative"); }
+MaybeValue Door::issue_ticket() {
+  return issuer_.Get(realm_.isolate())->Call(realm_.context(), v8::Undefined(realm_.isolate()), 0, nullptr);
+}
 
 bool Door::attempt(v8::Local<v8::Function> function, std::span<v8::Local<v8::Value>> arguments) {
   v8::Isolate* isolate = realm_.isolate();

@@ -24,8 +24,8 @@ class Door : public ModuleState {
   void run_batch(v8::Local<v8::Function> batch);
 
   // Has every Callback take a ticket from the tracker (see async_context.ts).
-  void track() { tracked_ = true; }
-  [[nodiscard]] bool is_tracked() const { return tracked_; }
+  void track(v8::Local<v8::Function> issuer) { issuer_.Reset(realm_.isolate(), issuer); }
+  [[nodiscard]] bool is_tracked() const { return !issuer_.IsEmpty(); }
   MaybeValue issue_ticket();
 
  private:
@@ -39,7 +39,7 @@ class Door : public ModuleState {
   v8::Global<v8::Function> run_callback_;
   v8::Global<v8::Function> drain_;
   v8::Global<v8::Function> note_rejection_;
-  bool tracked_ = false;
+  v8::Global<v8::Function> issuer_;
 };
 
 }  // namespace rondo

@@ -66,7 +66,7 @@ constexpr std::array kBindings{
     expose<load_library_module, "loadLibraryModule", "id">,
     expose<define_lazy_property, "defineLazyProperty", "target", "name", "maker", "enumerable">,
     expose<continuation_accessors, "continuationAccessors">,
-    expose<&Door::track, "trackNativeCallbacks">,
+    expose<&Door::track, "trackNativeCallbacks", "issuer">,
     expose<option_values, "optionValues", "name">,
     expose<elapsed_ms, "elapsedMs">,
     expose<run_microtasks, "runMicrotasks">,

@@ -13,7 +13,7 @@ export function errorName(errno: number): string;
 export function errorMessage(errno: number): string;
 /** Every error that libuv knows. */
 export function systemErrors(): [errno: number, name: string, message: string][];
-export function trackNativeCallbacks(): void;
+export function trackNativeCallbacks(issueTicket: () => unknown): void;
 export function runMicrotasks(): void;
 export function enqueueMicrotask(callback: () => void): void;
 export function promiseIsHandled(promise: Promise<unknown>): boolean;

@@ -27,6 +27,14 @@ class ModuleState {
   virtual ~ModuleState() = default;
 };
 
+// Sees each call of a binding, which it knows by the `call` in its table.
+class CallObserver {
+ public:
+  virtual ~CallObserver() = default;
+  virtual void call_began(const void* binding) = 0;
+  virtual void call_ended() = 0;
+};
+
 class Realm {
  public:
   Realm(v8::Local<v8::Context> context, Loop& loop, Pool& pool, Library& library, const Launch& launch);
@@ -43,6 +51,8 @@ class Realm {
   [[nodiscard]] Pool& pool() const { return pool_; }
   [[nodiscard]] Library& library() const { return library_; }
   [[nodiscard]] const Launch& launch() const { return launch_; }
+  [[nodiscard]] CallObserver* call_observer() const { return call_observer_; }
+  void set_call_observer(CallObserver* observer) { call_observer_ = observer; }
 
   template <class T>
   T& state() {
@@ -63,6 +73,7 @@ class Realm {
   ModuleState& adopt(size_t slot, std::unique_ptr<ModuleState> state);
 
   v8::Isolate* isolate_;
+  CallObserver* call_observer_ = nullptr;
   v8::Global<v8::Context> context_;
   Loop& loop_;
   Pool& pool_;

@@ -5,6 +5,24 @@
 #include <cstdlib>
 
 namespace rondo {
+namespace {
+
+struct ThisThread {
+  PoolObserver* observer;
+  size_t number;
+};
+
+ThisThread& this_thread() {
+  thread_local ThisThread state{};
+  return state;
+}
+
+Task observed(Lane lane, Task job, bool borrowed) {
+  PoolObserver* observer = this_thread().observer;
+  return observer == nullptr ? std::move(job) : observer->job_offered(lane, std::move(job), borrowed);
+}
+
+}  // namespace
 
 size_t parse_pool_size(const char* setting) {
   if (setting == nullptr) return 4;
@@ -33,6 +51,18 @@ size_t Pool::threads_per_lane() {
   return threads_per_lane_;
 }
 
+LaneLoad Pool::load(Lane lane) {
+  LaneState& target = state(lane);
+  const std::scoped_lock lock(target.mutex);
+  return {.threads = target.threads.size(), .running = target.busy, .waiting = target.jobs.size()};
+}
+
+PoolObserver* Pool::observe_from_this_thread(PoolObserver* observer) {
+  return std::exchange(this_thread().observer, observer);
+}
+
+size_t Pool::number_of_this_thread() { return this_thread().number; }
+
 Result<void> Pool::prepare(Lane lane) {
   LaneState& target = state(lane);
   const std::scoped_lock lock(target.mutex);
@@ -42,6 +72,7 @@ Result<void> Pool::prepare(Lane lane) {
 }
 
 void Pool::submit(Lane lane, Task job) {
+  job = observed(lane, std::move(job), /*borrowed=*/false);
   LaneState& target = state(lane);
   std::unique_lock lock(target.mutex);
   // If no more threads can start, the job waits for those there are.
@@ -50,6 +81,7 @@ void Pool::submit(Lane lane, Task job) {
 }
 
 bool Pool::try_borrow(Lane lane, Task job) {
+  job = observed(lane, std::move(job), /*borrowed=*/true);
   LaneState& target = state(lane);
   std::unique_lock lock(target.mutex);
   if (target.demand() >= threads_per_lane()) return false;
@@ -89,6 +121,7 @@ void Pool::LaneState::enqueue(Task job, std::unique_lock<std::mutex> lock) {
 
 void Pool::LaneState::serve() {
   std::unique_lock lock(mutex);
+  this_thread().number = std::ranges::find(threads, pthread_self()) - threads.begin() + 1;
   while (true) {
     job_queued.wait(lock, [this] { return closing || !jobs.empty(); });
     if (jobs.empty()) return;

@@ -22,6 +22,20 @@ enum class Lane : uint8_t { kFile, kCompute, kLookup };
 // UV_THREADPOOL_SIZE as Node reads it: 4 if unset, at least 1 and at most 1024.
 size_t parse_pool_size(const char* setting);
 
+// Sees the jobs that one thread gives the pool.
+class PoolObserver {
+ public:
+  virtual ~PoolObserver() = default;
+  // Returns the task to queue in the job's place. A borrowed job is dropped unrun if no thread is free.
+  virtual Task job_offered(Lane lane, Task job, bool borrowed) = 0;
+};
+
+struct LaneLoad {
+  size_t threads;
+  size_t running;
+  size_t waiting;
+};
+
 // Shared by the runtimes of a process; every method is safe on any thread.
 class Pool {
  public:
@@ -42,6 +56,12 @@ class Pool {
 
   // Read from the environment at first use, so that a script can still set it.
   size_t threads_per_lane();
+  LaneLoad load(Lane lane);
+
+  // For the calling thread only, which is how each runtime sees its own jobs. Returns the observer replaced.
+  static PoolObserver* observe_from_this_thread(PoolObserver* observer);
+  // On a thread of the pool, its number in its lane, from 1.
+  static size_t number_of_this_thread();
 
  private:
   struct LaneState {

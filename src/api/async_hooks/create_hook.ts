@@ -1,6 +1,6 @@
-// async_hooks.createHook. Enabling the first hook makes every ticket an Execution from then on, and
+// async_hooks.createHook. Enabling the first hook gives every ticket an Execution from then on, and
 // follows promises through V8's promise hooks, so a program that uses none pays nothing.
-import { currentContext, installTracker, setContext, type Tracker } from '../../engine/async_context.ts';
+import { installTracker, type Ticket, type Tracker } from '../../engine/async_context.ts';
 import { codedError } from '../../engine/errors.ts';
 import { nextTick } from '../../engine/ticks.ts';
 import { validateBoolean } from '../../engine/validate.ts';
@@ -8,14 +8,41 @@ import { dieOf } from '../process/uncaught.ts';
 import { promiseHooks } from '../v8/promise_hooks.ts';
 import { Execution, emit, type HookCallbacks, hasDestroyHooks, hooks, leaveAll, queueDestroy } from './execution.ts';
 
-const tracker: Tracker = {
-  capture: (type, resource) =>
-    hooks.enabled.length > 0 ? new Execution(resource ?? {}).announce(type) : currentContext(),
-  enter: (ticket) => (ticket instanceof Execution ? ticket.enter() : setContext(ticket)),
-  leave: (ticket) => ticket instanceof Execution && ticket.leave(),
-  release: (ticket) => ticket instanceof Execution && queueDestroy(ticket.id),
-  unwind: leaveAll,
-};
+class HookedTicket {
+  readonly inner: Ticket;
+  readonly execution: Execution;
+
+  constructor(inner: Ticket, execution: Execution) {
+    this.inner = inner;
+    this.execution = execution;
+  }
+}
+
+const unwrap = (ticket: Ticket): Ticket => (ticket instanceof HookedTicket ? ticket.inner : ticket);
+
+const trackExecutions = (inner: Tracker): Tracker => ({
+  capture(type, resource) {
+    const ticket = inner.capture(type, resource);
+    return hooks.enabled.length > 0 ? new HookedTicket(ticket, new Execution(resource ?? {}).announce(type)) : ticket;
+  },
+  enter(ticket) {
+    inner.enter(unwrap(ticket));
+    if (ticket instanceof HookedTicket) ticket.execution.begin();
+  },
+  leave(ticket) {
+    if (ticket instanceof HookedTicket) ticket.execution.leave();
+    inner.leave(unwrap(ticket));
+  },
+  release(ticket) {
+    if (ticket instanceof HookedTicket) queueDestroy(ticket.execution.id);
+    inner.release(unwrap(ticket));
+  },
+  unwind() {
+    leaveAll();
+    inner.unwind();
+  },
+});
+let isTracking = false;
 
 const executions = new WeakMap<Promise<unknown>, Execution>();
 const collected = new FinalizationRegistry(queueDestroy);
@@ -61,7 +88,8 @@ export class AsyncHook {
 
   enable(): this {
     if (hooks.enabled.includes(this.#callbacks)) return this;
-    installTracker(tracker);
+    if (!isTracking) installTracker(trackExecutions);
+    isTracking = true;
     hooks.onError = dieOf;
     hooks.enabled = [...hooks.enabled, this.#callbacks];
     if (this.#tracksPromises) {
