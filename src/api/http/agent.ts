@@ -102,6 +102,14 @@ function optionsFor(agent: Agent, request: ClientRequest, given: ConnectionOptio
   return options;
 }
 
+function namesByTarget(agent: Agent): boolean {
+  const { host, port, localAddress, family, socketPath } = agent.options;
+  return agent.getName === plainGetName && (host ?? port ?? localAddress ?? family ?? socketPath) === undefined;
+}
+
+/** A new string has to be hashed each time that it is used as a key. */
+const lastName: { host: unknown; port: unknown; name: string } = { host: '', port: '', name: 'localhost::' };
+
 /** The options of the requests that wait for a socket. */
 const waitingOptions = new WeakMap<ClientRequest, ConnectionOptions>();
 
@@ -132,17 +140,12 @@ function openFor(agent: Agent, request: ClientRequest, options: ConnectionOption
 
 /** A place has come free: opens a socket for a request that waits for this origin, or else for one that has none. */
 function serveWaiting(agent: Agent, name: string): void {
-  const chosen = agent.requests[name]?.length
-    ? name
-    : Object.keys(agent.requests).find((other) => !agent.sockets[other]?.length);
-  if (chosen === undefined || countOf(agent, chosen) >= agent.maxSockets) return;
+  const isOwn = agent.requests[name]?.length || agent.maxTotalSockets === Number.POSITIVE_INFINITY;
+  const chosen = isOwn ? name : Object.keys(agent.requests).find((other) => !agent.sockets[other]?.length);
+  if (chosen === undefined || agent.requests[chosen] === undefined || countOf(agent, chosen) >= agent.maxSockets)
+    return;
   const request = takeAt(agent.requests, chosen, 0);
   if (request !== undefined) openFor(agent, request, waitingOptions.get(request) ?? {});
-}
-
-function onIdleError(this: HttpSocket): void {
-  this.destroy();
-  this.emit('agentRemove');
 }
 
 function onFree(this: Agent, socket: HttpSocket, options: ConnectionOptions): void {
@@ -163,7 +166,6 @@ function onFree(this: Agent, socket: HttpSocket, options: ConnectionOptions): vo
     return;
   }
   socket._httpMessage = null;
-  socket.on('error', onIdleError);
   append(this.freeSockets, name, socket);
   this.removeSocket(socket, options);
 }
@@ -238,26 +240,33 @@ class AgentClass extends EventEmitter {
 
   getName(options: ConnectionOptions = {}): string {
     const { host, port, localAddress, family, socketPath } = options;
-    const name = `${host || 'localhost'}:${port || ''}:${localAddress || ''}`;
-    return name + (family === 4 || family === 6 ? `:${family}` : '') + (socketPath ? `:${socketPath}` : '');
+    if (host !== lastName.host || port !== lastName.port) {
+      lastName.name = `${host || 'localhost'}:${port || ''}:`;
+      lastName.host = host;
+      lastName.port = port;
+    }
+    if (!localAddress && !family && !socketPath) return lastName.name;
+    return (
+      lastName.name +
+      (localAddress || '') +
+      (family === 4 || family === 6 ? `:${family}` : '') +
+      (socketPath ? `:${socketPath}` : '')
+    );
   }
 
   addRequest(request: ClientRequest, target: ConnectionOptions | string, port?: number, localAddress?: string): void {
-    const options = optionsFor(
-      this,
-      request,
-      typeof target === 'string' ? { host: target, port, localAddress } : target,
-    );
-    const name = this.getName(options);
+    const given = typeof target === 'string' ? { host: target, port, localAddress } : target;
+    // Merging the options is the dearest part of reusing a socket, and seldom changes the name.
+    const name = this.getName(namesByTarget(this) ? given : optionsFor(this, request, given));
     const socket = takeFreeSocket(this, name);
     if (socket !== undefined) {
       this.reuseSocket(socket, request);
       assign(this, request, socket);
       append(this.sockets, name, socket);
     } else if (countOf(this, name) < this.maxSockets && this.totalSocketCount < this.maxTotalSockets) {
-      openFor(this, request, options);
+      openFor(this, request, optionsFor(this, request, given));
     } else {
-      waitingOptions.set(request, options);
+      waitingOptions.set(request, optionsFor(this, request, given));
       append(this.requests, name, request);
       if (countOf(this, name) < this.maxSockets) Object.values(this.freeSockets)[0]?.[0]?.destroy();
     }
@@ -303,7 +312,6 @@ class AgentClass extends EventEmitter {
   }
 
   reuseSocket(socket: HttpSocket, request: ClientRequest): void {
-    socket.removeListener('error', onIdleError);
     request.reusedSocket = true;
     socket.ref?.();
   }
@@ -314,6 +322,8 @@ class AgentClass extends EventEmitter {
     }
   }
 }
+
+const plainGetName = AgentClass.prototype.getName;
 
 export type Agent = AgentClass;
 export const Agent = legacyClass(AgentClass, 'Agent');

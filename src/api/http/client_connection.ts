@@ -1,5 +1,5 @@
 // The client's side of a connection: it sends one request at a time, and reads its response. It stays with its socket
-// from request to request, but listens only while it has one, since between them the socket is its agent's.
+// from request to request, but reads only while it has one, since between them the socket is its agent's.
 import { setContext } from '../../engine/async_context.ts';
 import { nextTick } from '../../engine/ticks.ts';
 import type { Buffer } from '../buffer/buffer.ts';
@@ -40,8 +40,14 @@ function onSocketDrain(this: HttpSocket): void {
   this._httpMessage?.[kState].announceDrain();
 }
 
-function onResponseTimeout(this: HttpSocket): void {
-  (this._httpMessage as ClientRequest | null)?.res?.emit('timeout');
+/** The request hears of a timeout once for each time that it asked, and the response always. */
+export function onSocketTimeout(this: HttpSocket): void {
+  const request = connectionOf(this)?.request;
+  if (request?.timeoutCb) {
+    request.timeoutCb = null;
+    request.emit('timeout');
+  }
+  request?.res?.emit('timeout');
 }
 
 function onResponseEnd(this: IncomingMessage): void {
@@ -60,29 +66,50 @@ export class ClientConnection extends MessageReader implements Carrier, Source {
   /** The request has been told that it failed. */
   hasFailed = false;
   readonly hasMoreToSend = false;
+  /** A request is about to start. */
+  isReserved = false;
+  earlyError: Error | undefined = undefined;
+  hasClosed = false;
+  watchesTimeout = false;
 
-  constructor() {
+  constructor(socket: HttpSocket) {
     super(MessageKind.response, Strictness.strict, 0);
+    this.attachTo(socket);
+    socket.on('error', onSocketError).on('close', onSocketClose);
   }
 
-  static carry(request: ClientRequest, socket: HttpSocket): void {
+  /** From now on, an error of the socket is kept for the next request. */
+  static reserve(socket: HttpSocket): ClientConnection {
     const reader = readerOf(socket);
-    (reader instanceof ClientConnection ? reader : new ClientConnection()).#begin(request, socket);
+    const connection = reader instanceof ClientConnection ? reader : new ClientConnection(socket);
+    connection.isReserved = true;
+    return connection;
   }
 
   get incoming(): IncomingMessage | null {
     return this.request?.res ?? null;
   }
 
-  #begin(request: ClientRequest, socket: HttpSocket): void {
+  carry(request: ClientRequest): void {
+    const socket = this.socket as HttpSocket;
     const state = request[kState];
     this.reset(strictnessOf(request), request.maxHeaderSize || defaultMaxHeaderSize());
     this.request = socket._httpMessage = request;
-    this.hasFailed = false;
+    this.hasFailed = this.isReserved = false;
     state.carrier = request.parser = socket.parser = this;
     state.useSocket(socket);
-    socket.on('error', onSocketError).on('end', onSocketEnd).on('close', onSocketClose).on('drain', onSocketDrain);
+    socket.on('end', onSocketEnd).on('drain', onSocketDrain);
     this.listenTo(socket);
+    if (request.timeoutCb) this.watchTimeout();
+    request.emit('socket', socket);
+    if (this.earlyError !== undefined) this.onSocketError(this.earlyError);
+    if (this.hasClosed) this.onSocketClose();
+    state.flush();
+  }
+
+  watchTimeout(): void {
+    if (!this.watchesTimeout) this.socket.on('timeout', onSocketTimeout);
+    this.watchesTimeout = true;
   }
 
   #stopParsing(): void {
@@ -96,9 +123,8 @@ export class ClientConnection extends MessageReader implements Carrier, Source {
     const { socket } = this;
     this.#stopParsing();
     this.request = null;
-    socket.removeListener('close', onSocketClose).removeListener('error', onSocketError);
-    socket.removeListener('timeout', onResponseTimeout);
-    if (request.timeoutCb) socket.removeListener('timeout', request.timeoutCb);
+    if (this.watchesTimeout) socket.removeListener('timeout', onSocketTimeout);
+    this.watchesTimeout = false;
     request.timeoutCb = null;
   }
 
@@ -127,7 +153,7 @@ export class ClientConnection extends MessageReader implements Carrier, Source {
     request.res = response;
     response.req = request;
     response.on('end', onResponseEnd);
-    socket.on('timeout', onResponseTimeout);
+    this.watchTimeout();
     if (responses.hasSubscribers) responses.publish({ request, response });
     if (request.aborted || !request.emit('response', response)) response._dump();
   }
@@ -151,6 +177,7 @@ export class ClientConnection extends MessageReader implements Carrier, Source {
       return;
     }
     this.#detach(request);
+    socket.removeListener('close', onSocketClose).removeListener('error', onSocketError);
     this.release();
     request.upgradeOrConnect = true;
     socket.emit('agentRemove');
@@ -224,9 +251,15 @@ export class ClientConnection extends MessageReader implements Carrier, Source {
   }
 
   onSocketError(error: Error): void {
-    if (this.request !== null) this.#fail(this.request, error);
-    this.finish();
-    this.#stopParsing();
+    if (this.request !== null) {
+      this.#fail(this.request, error);
+      this.finish();
+      this.#stopParsing();
+    } else if (this.isReserved) {
+      this.earlyError = error;
+    } else {
+      this.socket.destroy().emit('agentRemove');
+    }
   }
 
   onSocketEnd(): void {
@@ -238,7 +271,8 @@ export class ClientConnection extends MessageReader implements Carrier, Source {
 
   onSocketClose(): void {
     const { request } = this;
-    if (request === null) return;
+    this.hasClosed = true;
+    if (request === null) return this.release();
     setContext(request[kContext]);
     const response = request.res;
     request[kState].destroyed = true;

@@ -13,7 +13,7 @@ import type { Done } from '../stream/options.ts';
 import { urlToHttpOptions } from '../url/http_options.ts';
 import { isURL } from '../url/is_url.ts';
 import { type Agent, type ConnectionOptions, defaultAgent, type OnSocket, openWith } from './agent.ts';
-import { ClientConnection, failRequest } from './client_connection.ts';
+import { ClientConnection, failRequest, onSocketTimeout } from './client_connection.ts';
 import { connectionReset, headersSent, invalidToken } from './errors.ts';
 import { type FieldValue, isToken, uniqueNamesOf } from './fields.ts';
 import type { IncomingMessage } from './incoming_message.ts';
@@ -70,11 +70,22 @@ function checkedHost(host: unknown, name: string): string | null | undefined {
   throw invalidArgType(name, ['string', 'undefined', 'null'], host);
 }
 
+/** A client tends to ask for the same URL again and again. */
+const lastUrl: { text: string; options: object | undefined } = { text: '', options: undefined };
+
+function optionsOfUrl(text: string): object {
+  if (lastUrl.options === undefined || text !== lastUrl.text) {
+    // `host` and `port` are there from the start, so that all copies keep one shape.
+    lastUrl.options = { host: undefined, port: undefined, ...urlToHttpOptions(new (urls().URL)(text)) };
+    lastUrl.text = text;
+  }
+  return lastUrl.options;
+}
+
 /** The arguments of request(), as one object of options that is the caller's to change, and the callback. */
 export function requestArguments(input: unknown, second: unknown, third: unknown): [RequestOptions, unknown] {
-  const url = typeof input === 'string' ? new (urls().URL)(input) : input;
-  if (!isURL(url)) return [{ ...(input as object) }, second];
-  const options = urlToHttpOptions(url) as RequestOptions;
+  if (typeof input !== 'string' && !isURL(input)) return [{ ...(input as object) }, second];
+  const options = { ...(typeof input === 'string' ? optionsOfUrl(input) : urlToHttpOptions(input)) } as RequestOptions;
   return typeof second === 'function' ? [options, second] : [Object.assign(options, second), third];
 }
 
@@ -88,7 +99,8 @@ function chooseAgent(options: RequestOptions, fallback: Agent): Agent | undefine
 }
 
 export function authorityOf(host: string, port: unknown): string {
-  const isBareIpv6 = host.indexOf(':') !== host.lastIndexOf(':') && !host.startsWith('[');
+  const colon = host.indexOf(':');
+  const isBareIpv6 = colon >= 0 && host.includes(':', colon + 1) && !host.startsWith('[');
   return (isBareIpv6 ? `[${host}]` : host) + (port === undefined ? '' : `:${port}`);
 }
 
@@ -114,41 +126,18 @@ function whenConnected(request: ClientRequest, act: (socket: HttpSocket) => void
   else act(socket);
 }
 
-function watchTimeout(request: ClientRequest): void {
-  if (request.timeoutCb) return;
-  const emitTimeout = (): void => {
-    request.socket?.removeListener('timeout', emitTimeout);
-    request.emit('timeout');
-  };
-  request.timeoutCb = emitTimeout;
-  if (request.socket) request.socket.on('timeout', emitTimeout);
-}
-
-function startOn(request: ClientRequest, socket: HttpSocket | undefined, error: Error | undefined): void {
+function startOn(request: ClientRequest, connection: ClientConnection | undefined, error: Error | undefined): void {
   setContext(request[kContext]);
   const state = request[kState];
-  if (state.destroyed || socket === undefined) return giveUp(request, socket, error ?? socket?.errored ?? undefined);
-  socket.removeListener('error', holdError);
-  ClientConnection.carry(request, socket);
-  if (request.timeoutCb) socket.on('timeout', request.timeoutCb);
-  else if (request.timeout !== undefined || request.agent?.options?.timeout) watchTimeout(request);
-  request.emit('socket', socket);
-  const early = earlyErrors.get(socket);
-  if (early !== undefined && earlyErrors.delete(socket)) socket.emit('error', early);
-  state.flush();
-}
-
-/** A socket may fail in the tick before its request listens. */
-const earlyErrors = new WeakMap<HttpSocket, Error>();
-
-function holdError(this: HttpSocket, error: Error): void {
-  earlyErrors.set(this, error);
+  if (state.destroyed || connection === undefined)
+    giveUp(request, connection?.socket, error ?? connection?.socket.errored ?? undefined);
+  else connection.carry(request);
 }
 
 function giveUp(request: ClientRequest, socket: HttpSocket | undefined, failure: Error | undefined): void {
   const state = request[kState];
   state.destroyed = true;
-  if (request.agent && socket?.destroyed === false) socket.removeListener('error', holdError).emit('free');
+  if (request.agent && socket?.destroyed === false) socket.emit('free');
   else socket?.destroy();
   const error = failure ?? state.errored ?? (request.aborted ? undefined : connectionReset('socket hang up'));
   if (error) failRequest(request, error);
@@ -162,7 +151,8 @@ class ClientRequestClass extends OutgoingMessage {
   declare host: string;
   declare protocol: string;
   declare timeout: number | undefined;
-  declare timeoutCb: (() => void) | null;
+  /** Set while a timeout of the socket would be the request's too. */
+  declare timeoutCb: ((this: HttpSocket) => void) | null;
   declare res: IncomingMessage | null;
   declare parser: object | null;
   declare aborted: boolean;
@@ -201,8 +191,7 @@ class ClientRequestClass extends OutgoingMessage {
 
   /** How an agent hands over the socket, or says that there will be none. */
   onSocket(socket: HttpSocket | undefined | null, error?: Error): void {
-    if (socket && !error) socket.on('error', holdError);
-    nextTick(startOn, this, error ? undefined : (socket ?? undefined), error);
+    nextTick(startOn, this, socket && !error ? ClientConnection.reserve(socket) : undefined, error);
   }
 
   abort(): void {
@@ -225,7 +214,8 @@ class ClientRequestClass extends OutgoingMessage {
   override setTimeout(ms: number, callback?: () => void): this {
     if (this.res?.readableEnded) return this;
     const duration = checkedDuration(ms, 'msecs');
-    watchTimeout(this);
+    if (this.socket && this.parser) (this.parser as ClientConnection).watchTimeout();
+    this.timeoutCb = onSocketTimeout;
     if (callback) this.once('timeout', callback);
     whenConnected(this, (socket) => socket.setTimeout(duration));
     return this;
@@ -266,14 +256,15 @@ function construct(this: ClientRequest, input?: unknown, second?: unknown, third
   copyParsingOptions(this, options);
   this.host = host;
   this.protocol = protocol;
-  this.res = this.parser = this.timeoutCb = this.maxHeadersCount = null;
+  this.res = this.parser = this.maxHeadersCount = null;
+  this.timeoutCb = this.timeout !== undefined || agent?.options?.timeout ? onSocketTimeout : null;
   this.aborted = this.upgradeOrConnect = this.reusedSocket = false;
   this[kContext] = currentContext();
   if (options.signal) {
     aborting().addAbortSignal(options.signal, this);
     options.signal = undefined;
   }
-  if (callback) this.once('response', callback as ResponseListener);
+  if (callback) this.on('response', callback as ResponseListener);
 
   state.isRelaxed = strictnessOf(options) !== Strictness.strict;
   state.uniqueNames = uniqueNamesOf(options.uniqueHeaders);

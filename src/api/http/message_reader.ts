@@ -7,12 +7,11 @@ import { Buffer } from '../buffer/buffer.ts';
 import { FastBuffer } from '../buffer/fast_buffer.ts';
 import { EventEmitter } from '../events/emitter.ts';
 import type { NativeStream } from '../net/connection_binding.js';
-import type { Socket } from '../net/socket.ts';
+import { noteActivity, type Socket } from '../net/socket.ts';
 import { onData, StreamHandle } from '../net/stream_handle.ts';
 import { Head } from './head.ts';
 import * as native from './http_binding.js';
 import { methods } from './protocol.ts';
-import { noteActivity } from './sending.ts';
 
 /** As in syntax.h. */
 export const MessageKind = { request: 0, response: 1 } as const;
@@ -118,12 +117,18 @@ export abstract class MessageReader {
     this.socket[onData](chunk);
   }
 
-  /** Starts the socket flowing. Its 'end', 'error' and 'close' are the subclass's to watch. */
-  listenTo(socket: Socket): void {
+  /** Becomes the socket's reader, without yet reading. */
+  protected attachTo(socket: Socket): void {
     const earlier = readerOf(socket);
-    if (earlier !== this) earlier?.release();
+    if (earlier === this) return;
+    earlier?.release();
     (socket as ReadSocket)[kReader] = this;
     this.socket = socket;
+  }
+
+  /** Starts the socket flowing. Its 'end', 'error' and 'close' are the subclass's to watch. */
+  listenTo(socket: Socket): void {
+    this.attachTo(socket);
     socket.on('data', onSocketData);
     const handle = socket._handle;
     if (this.tapped !== undefined || !(handle instanceof StreamHandle) || handle.owner !== socket) return;

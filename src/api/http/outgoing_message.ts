@@ -187,7 +187,12 @@ class OutgoingMessageClass extends Stream {
   }
 
   _storeHeader(startLine: string, fields?: GivenFields | null): void {
-    storeHead(this[kState], startLine, (this as { statusCode?: number }).statusCode ?? 0, fields ?? this[kState].fields);
+    storeHead(
+      this[kState],
+      startLine,
+      (this as { statusCode?: number }).statusCode ?? 0,
+      fields ?? this[kState].fields,
+    );
   }
 
   _renderHeaders(): Record<string, FieldValue> {

@@ -377,7 +377,7 @@ export class OutgoingState {
     if (!error) {
       state.sent = true;
       state.carrier?.onSent(state);
-      }
+    }
     if (callbacks !== null) for (const callback of callbacks) callback(error ?? null);
     if (!error) state.message.emit('finish');
   }

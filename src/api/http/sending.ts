@@ -1,5 +1,5 @@
 // Sends a short message in one call, past the socket's Writable machinery, when nobody could tell the difference.
-import type { Socket } from '../net/socket.ts';
+import { noteActivity, type Socket } from '../net/socket.ts';
 import { StreamHandle } from '../net/stream_handle.ts';
 import { Duplex } from '../stream/duplex.ts';
 import { writeMessage } from './http_binding.js';
@@ -8,10 +8,6 @@ import { writeMessage } from './http_binding.js';
 export const longestWholeMessage = 32 * 1024;
 
 const plainWrite = Duplex.prototype.write;
-
-export function noteActivity(socket: Socket): void {
-  if (socket.timeout) socket._unrefTimer();
-}
 
 /** One of rondo's own, whose writes nobody intercepts. */
 export function isPlainSocket(socket: Socket): boolean {

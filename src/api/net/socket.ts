@@ -71,6 +71,11 @@ export function extrasOf(socket: Socket): Extras {
   return (socket[kExtras] ??= new Extras());
 }
 
+/** For bytes that move without the socket's seeing them: a timeout that has fired starts again. */
+export function noteActivity(socket: Socket): void {
+  socket[kIdleTimer]?.wake();
+}
+
 export function checkedBlockList(list: unknown, name: string): BlockList {
   if (!blockLists().BlockList.isBlockList(list)) throw invalidArgType(name, 'net.BlockList', list);
   return list;
