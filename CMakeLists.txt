@@ -46,6 +46,8 @@ endforeach()
 include(LibraryImage)
 add_executable(rondo src/cli/main.cc src/cli/embedded_image.cc)
 set_source_files_properties(src/cli/embedded_image.cc PROPERTIES OBJECT_DEPENDS "${library_image}")
-target_link_libraries(rondo PRIVATE rondo_core)
+# Add-ons find Node-API in the executable, although nothing there calls it.
+target_link_libraries(rondo PRIVATE "$<LINK_LIBRARY:WHOLE_ARCHIVE,rondo_core>")
+target_link_options(rondo PRIVATE "-Wl,--export-dynamic-symbol=napi_*,--export-dynamic-symbol=node_api_*")
 
 include(Tests)

@@ -111,7 +111,11 @@ class Parser {
 };
 
 Result<void> check_values(const Launch& launch) {
-  if (launch.has("--check") && launch.has("--eval")) return bad_usage("either --check or --eval can be used, not both");
+  for (const auto& [one, other] : {std::pair("--check", "--eval"), std::pair("--tls-min-v1.3", "--tls-max-v1.2")}) {
+    if (launch.has(one) && launch.has(other)) {
+      return bad_usage(std::string("either ") + one + " or " + other + " can be used, not both");
+    }
+  }
   if (const auto modes = launch.options.find("--unhandled-rejections"); modes != launch.options.end()) {
     constexpr std::array<std::string_view, 5> kModes{"throw", "strict", "warn", "warn-with-error-code", "none"};
     if (!std::ranges::contains(kModes, modes->second.back()))

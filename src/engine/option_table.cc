@@ -80,7 +80,7 @@ constexpr std::array kOptions{
     Option{"--tls-keylog", "", "FILE", "append TLS secrets to FILE, for a protocol analyser"},
     Option{"--trace-tls", "", "", "print TLS records"},
     Option{"--use-system-ca", "", "", "accepted; the system's certificates are the default"},
-    Option{"--use-openssl-ca", "", "", "the same"},
+    Option{"--use-openssl-ca", "--use-bundled-ca", "", "the same"},
     Option{"--dns-result-order", "", "ORDER", "verbatim, ipv4first or ipv6first"},
     Option{"--no-network-family-autoselection", "", "", "connect to a host's first address only"},
     Option{"--network-family-autoselection-attempt-timeout", "", "MS", "how long to try each address"},

@@ -1,5 +1,4 @@
 // From a file's text to its exports: the handlers in require.extensions, and Module.prototype._compile.
-import { notBuilt } from '../../engine/errors.ts';
 import { lazy } from '../../engine/lazy.ts';
 import { process } from '../process/process.ts';
 import { readThroughPatchedFs } from './builtin_modules.ts';
@@ -84,9 +83,7 @@ export const extensions: typeof Module._extensions = {
   '.js': (module: CommonJsModule, filename: string) => loadFile(module, filename, declaredFormat(filename)),
   '.json': (module: CommonJsModule, filename: string) => loadFile(module, filename, 'json'),
   '.node': (module: CommonJsModule, filename: string) => {
-    const { dlopen } = process as { dlopen?: (module: CommonJsModule, filename: string) => void };
-    if (dlopen === undefined) throw notBuilt(`native add-ons such as ${filename}`);
-    apply(dlopen, process, [module, filename]);
+    process.dlopen(module, filename);
   },
 };
 // Object.create(null) would make a dictionary, whose keys are slow to list, and each require() lists them.

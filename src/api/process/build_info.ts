@@ -11,7 +11,13 @@ const [rondo, node] = ownVersions();
 const moduleVersion = 147;
 
 export const versions: Record<string, string> = {};
-for (const [name, value] of [['node', node], ['rondo', rondo], ['modules', `${moduleVersion}`], ...libraryVersions()]) {
+for (const [name, value] of [
+  ['node', node],
+  ['rondo', rondo],
+  ['napi', '10'],
+  ['modules', `${moduleVersion}`],
+  ...libraryVersions(),
+]) {
   Object.defineProperty(versions, name, { value, enumerable: true, configurable: true });
 }
 

@@ -1,7 +1,6 @@
 // Undocumented members of `process` that packages still call.
 import { loadBuiltin } from '../../engine/builtins.ts';
 import { errorName, systemErrors } from '../../engine/engine_binding.js';
-import { notBuilt } from '../../engine/errors.ts';
 import { lazy } from '../../engine/lazy.ts';
 import { hasFlag } from '../../engine/options.ts';
 import { warnDeprecated } from '../../engine/warnings.ts';
@@ -38,8 +37,4 @@ export function _rawDebug(...args: unknown[]): void {
 
 export function openStdin(): unknown {
   return process.stdin.resume();
-}
-
-export function dlopen(): never {
-  throw notBuilt('native add-ons');
 }

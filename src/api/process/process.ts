@@ -25,6 +25,7 @@ const finalizationModule = lazy(() => import('./finalization.ts'));
 const legacyModule = lazy(() => import('./legacy.ts'));
 const reportModule = lazy(() => import('./report.ts'));
 const warnings = lazy(() => import('./warning.ts'));
+const addons = lazy(() => import('../napi/addons.ts'));
 const control = lazy(() => import('./control.ts'));
 const credentials = lazy(() => import('./credentials.ts'));
 const sourceMaps = lazy(() => import('../module/source_map_support.ts'));
@@ -81,7 +82,8 @@ const onFirstRead = {
   ...exportsOf(allowedFlagsModule, 'allowedNodeEnvironmentFlags'),
   ...exportsOf(envModule, 'loadEnvFile'),
   ...exportsOf(finalizationModule, 'finalization'),
-  ...exportsOf(legacyModule, 'binding', '_rawDebug', 'openStdin', 'dlopen'),
+  ...exportsOf(legacyModule, 'binding', '_rawDebug', 'openStdin'),
+  ...exportsOf(addons, 'dlopen'),
   ...exportsOf(reportModule, 'report'),
   ...exportsOf(control, 'umask', 'execve', 'ref', 'unref'),
   ...exportsOf(signals, 'kill', '_kill'),

@@ -1,0 +1,143 @@
+// Node-API, version 10: the state of one loaded add-on, and the frame that every call goes through.
+// The executable exports the functions, so an add-on binds to these and never to libnode's.
+#pragma once
+
+#define NAPI_VERSION 10
+#include <node_api.h>  // the interface that add-ons are compiled against: declarations only
+#include <v8.h>
+
+#include <bit>
+#include <list>
+#include <memory>
+#include <string>
+
+#include "engine/callback.h"
+
+namespace rondo::napi {
+
+struct Finalizer {
+  napi_finalize call = nullptr;
+  void* data = nullptr;
+  void* hint = nullptr;
+};
+
+// What must be done if the runtime ends first.
+using Cleanups = std::list<Task>;
+
+}  // namespace rondo::napi
+
+struct napi_env__ : std::enable_shared_from_this<napi_env__> {
+  napi_env__(rondo::Realm& home, v8::Local<v8::Function> runner, std::string file_url, int32_t api_version);
+
+  [[nodiscard]] v8::Local<v8::Context> context() const { return realm.context(); }
+  // Hands V8 the exception that the add-on has left pending, if any.
+  void rethrow();
+  // A way into the add-on from the loop, in the async context that is current now.
+  [[nodiscard]] rondo::Callback capture() const;
+  // Only from a loop task. What the task leaves pending is an uncaught exception.
+  void enter(const rondo::Callback& captured, rondo::Task task);
+  // The same in a later phase, with no async context. Safe inside the garbage collector.
+  void post(rondo::Task task);
+  void finalize(const rondo::napi::Finalizer& finalizer);
+  // Runs hooks and finalizers, newest first. JavaScript cannot be called from then on.
+  void tear_down();
+
+  rondo::Realm& realm;
+  v8::Isolate* isolate;
+  std::string url;
+  int32_t version;
+  napi_extended_error_info last_error{};
+  v8::Global<v8::Value> pending;
+  bool ending = false;
+  size_t open_handle_scopes = 0;
+  rondo::napi::Finalizer instance_data;
+  struct Hook {
+    napi_cleanup_hook call;
+    void* argument;
+  };
+  std::vector<Hook> hooks;
+  size_t unfinished_hooks = 0;
+  rondo::napi::Cleanups cleanups;
+
+ private:
+  v8::Global<v8::Function> runner_;
+};
+
+namespace rondo::napi {
+
+// The add-ons of one runtime.
+class Addons final : public ModuleState {
+ public:
+  ~Addons() override { tear_down(); }
+
+  void tear_down();
+  // Bound to the function that every napi_env__::enter calls through the door.
+  void run_entered_task();
+
+  std::vector<std::shared_ptr<napi_env__>> loaded;
+  Task entered_task;
+};
+
+inline v8::Local<v8::Value> local(napi_value value) { return std::bit_cast<v8::Local<v8::Value>>(value); }
+inline napi_value handle(v8::Local<v8::Value> value) { return std::bit_cast<napi_value>(value); }
+
+template <class... Pointers>
+bool missing(Pointers... pointers) {
+  return ((pointers == nullptr) || ...);
+}
+
+// For a call that runs no JavaScript. `required` are the pointers that must not be null.
+template <class Body, class... Pointers>
+napi_status checked_call(napi_env env, Body body, Pointers... required) {
+  if (env == nullptr) return napi_invalid_arg;
+  return env->last_error.error_code = missing(required...) ? napi_invalid_arg : body();
+}
+
+// For one that may: it is refused while an exception is pending, and keeps any that it causes.
+template <class Body, class... Pointers>
+napi_status script_call(napi_env env, Body body, Pointers... required) {
+  return checked_call(env, [&] {
+    if (!env->pending.IsEmpty()) return napi_pending_exception;
+    if (env->ending || env->isolate->IsExecutionTerminating()) {
+      return env->version >= 10 ? napi_cannot_run_js : napi_pending_exception;
+    }
+    if (missing(required...)) return napi_invalid_arg;
+    const v8::TryCatch thrown(env->isolate);
+    const napi_status status = body();
+    if (!thrown.HasCaught()) return status;
+    if (!thrown.HasTerminated()) env->pending.Reset(env->isolate, thrown.Exception());
+    return status == napi_ok || status == napi_generic_failure ? napi_pending_exception : status;
+  });
+}
+
+// Stores a result where the add-on asked for it, if it did.
+template <class Out, class T>
+napi_status give(Out* out, T value) {
+  if (out != nullptr) *out = static_cast<Out>(value);
+  return napi_ok;
+}
+template <class T>
+napi_status give(napi_value* out, v8::Local<T> value) {
+  return give(out, handle(value));
+}
+template <class T>
+napi_status give(napi_value* out, v8::MaybeLocal<T> value) {
+  return value.IsEmpty() ? napi_generic_failure : give(out, value.ToLocalChecked());
+}
+inline napi_status give(bool* out, v8::Maybe<bool> value) {
+  return value.IsNothing() ? napi_generic_failure : give(out, value.FromJust());
+}
+
+// For the many calls that only make or read a value.
+template <class Out, class Make, class... Pointers>
+napi_status produce(napi_env env, Out* out, Make make, Pointers... required) {
+  return checked_call(env, [&] { return give(out, make()); }, out, required...);
+}
+
+v8::MaybeLocal<v8::String> utf8(napi_env env, const char* text, size_t length = NAPI_AUTO_LENGTH,
+                                v8::NewStringType type = v8::NewStringType::kInternalized);
+v8::MaybeLocal<v8::Function> make_function(napi_env env, napi_callback callback, void* data);
+// Runs the finalizer once the value has been collected, or the runtime ends.
+void finalize_with(napi_env env, v8::Local<v8::Value> value, Finalizer finalizer);
+
+}  // namespace rondo::napi

@@ -1,0 +1,90 @@
+const assert = require('node:assert/strict');
+const { AsyncLocalStorage } = require('node:async_hooks');
+const { execFileSync } = require('node:child_process');
+const fs = require('node:fs');
+const { test, runScript, scratchDir } = require('../../../tests/harness.cjs');
+
+const headers = process.env.V8_INCLUDE_DIR;
+const dir = scratchDir({
+  'legacy.cpp': 'extern "C" void node_module_register(void*); static int done = (node_module_register(nullptr), 1);',
+  'text.node': 'not a library',
+});
+
+function compile(source, name) {
+  execFileSync('g++', ['-std=c++23', '-shared', '-fPIC', '-isystem', headers, source, '-o', `${dir}/${name}.node`]);
+  return `${dir}/${name}.node`;
+}
+
+const file = compile(`${__dirname}/fixtures/addon.cpp`, 'addon');
+const addon = require(file);
+
+test('strings cross whole characters only, and a wrong type becomes an error', () => {
+  assert.equal(addon.greet('éééé'), 'hello ééé');
+  assert.throws(() => addon.greet(1), { name: 'TypeError', code: 'NO_NAME', message: 'A string was expected' });
+});
+
+test('an add-on can call back, and catch what is thrown', () => {
+  assert.equal(addon.callAndCatch(Math.abs, -2), 2);
+  assert.ok(addon.callAndCatch(JSON.parse, '{') instanceof SyntaxError);
+});
+
+test('a class wraps native state, also for subclasses', () => {
+  const counter = new (class extends addon.Counter {})();
+  assert.deepEqual([counter.next(), counter.next(), addon.Counter.name], [1, 2, 'Counter']);
+});
+
+test('work runs on the pool', async () => {
+  assert.deepEqual(await Promise.all([3, 4].map(addon.squareOnPool)), [9, 16]);
+});
+
+test("a thread's calls arrive in order, in the context that made the function", async () => {
+  const storage = new AsyncLocalStorage();
+  const seen = [];
+  await new Promise((resolve) => {
+    storage.run(1000, addon.countOnThread, (count) => seen.push(count + storage.getStore()) === 100 && resolve());
+  });
+  assert.deepEqual(
+    seen,
+    Array.from({ length: 100 }, (_, count) => count + 1000),
+  );
+});
+
+test('finalizers run after collection, and cleanup hooks at the end', () => {
+  const program = async () => {
+    const loaded = require(process.env.ADDON);
+    (() => console.log(new loaded.Counter().next(), String(loaded.lendBytes())))();
+    while (loaded.finalized < 2) await new Promise((resolve) => setTimeout(resolve, 1, globalThis.gc()));
+    loaded.sayGoodbye();
+  };
+  const { stdout } = runScript(program, {
+    flags: ['--expose-gc'],
+    env: { ...process.env, ADDON: file },
+    timeout: 60_000,
+  });
+  assert.equal(stdout, '1 abc\ngoodbye\n');
+});
+
+test("an add-on for Node's C++ API is refused before it runs, as is a file that is no library", () => {
+  assert.throws(() => require(compile(`${dir}/legacy.cpp`, 'legacy')), {
+    code: 'ERR_DLOPEN_FAILED',
+    message: /C\+\+ API/,
+  });
+  assert.throws(() => require(`${dir}/text.node`), { code: 'ERR_DLOPEN_FAILED' });
+});
+
+test('the executable exports every function of version 10', () => {
+  const declared = execFileSync('g++', ['-E', '-DNAPI_VERSION=10', '-x', 'c++', `${headers}/node_api.h`], {
+    encoding: 'utf8',
+  });
+  const names = [...declared.matchAll(/visibility\("default"\)[^;]*?\b((?:napi|node_api)_\w+)\(/g)].map(
+    ([, name]) => name,
+  );
+  const exported = execFileSync('nm', ['-D', '--defined-only', fs.realpathSync(process.execPath)], {
+    encoding: 'utf8',
+  });
+  assert.ok(names.length > 140);
+  assert.deepEqual(
+    names.filter((name) => !exported.includes(` T ${name}\n`)),
+    [],
+  );
+});

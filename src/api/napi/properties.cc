@@ -1,0 +1,163 @@
+// Node-API: the properties of objects, and classes.
+#include "api/napi/env.h"
+
+using namespace rondo;
+using namespace rondo::napi;
+
+namespace {
+
+using Object = v8::Local<v8::Object>;
+using Value = v8::Local<v8::Value>;
+
+constexpr bool* kUnwanted = nullptr;
+
+// As in JavaScript, a primitive other than null or undefined is boxed.
+template <class Body, class... Pointers>
+napi_status on_object(napi_env env, napi_value value, Body body, Pointers... required) {
+  auto call = [&] {
+    Object object;
+    return local(value)->ToObject(env->context()).ToLocal(&object) ? body(object) : napi_object_expected;
+  };
+  return script_call(env, call, value, required...);
+}
+
+napi_value key_of(napi_env env, const char* name) {
+  return missing(env, name) ? nullptr : handle(utf8(env, name).FromMaybe(Value()));
+}
+
+napi_value key_of(napi_env env, uint32_t index) {
+  return env == nullptr ? nullptr : handle(v8::Integer::NewFromUnsigned(env->isolate, index));
+}
+
+napi_status define(napi_env env, Object object, const napi_property_descriptor& property) {
+  napi_value key = property.utf8name != nullptr ? key_of(env, property.utf8name) : property.name;
+  if (key == nullptr || !local(key)->IsName()) return napi_name_expected;
+  auto function = [&](napi_callback callback) {
+    v8::Local<v8::Function> made;
+    if (callback == nullptr || !make_function(env, callback, property.data).ToLocal(&made))
+      return Value(v8::Undefined(env->isolate));
+    if (local(key)->IsString()) made->SetName(local(key).As<v8::String>());
+    return Value(made);
+  };
+  auto apply = [&](v8::PropertyDescriptor descriptor) {
+    descriptor.set_enumerable((property.attributes & napi_enumerable) != 0);
+    descriptor.set_configurable((property.attributes & napi_configurable) != 0);
+    return object->DefineProperty(env->context(), local(key).As<v8::Name>(), descriptor).FromMaybe(false)
+               ? napi_ok
+               : napi_invalid_arg;
+  };
+  if (property.getter != nullptr || property.setter != nullptr) {
+    return apply({function(property.getter), function(property.setter)});
+  }
+  const Value value =
+      property.method == nullptr && property.value != nullptr ? local(property.value) : function(property.method);
+  return apply({value, (property.attributes & napi_writable) != 0});
+}
+
+napi_status set_integrity(napi_env env, napi_value value, v8::IntegrityLevel level) {
+  return on_object(env, value,
+                   [&](Object object) { return give(kUnwanted, object->SetIntegrityLevel(env->context(), level)); });
+}
+
+}  // namespace
+
+napi_status napi_set_property(napi_env env, napi_value object, napi_value key, napi_value value) {
+  auto body = [&](Object target) { return give(kUnwanted, target->Set(env->context(), local(key), local(value))); };
+  return on_object(env, object, body, key, value);
+}
+
+napi_status napi_get_property(napi_env env, napi_value object, napi_value key, napi_value* result) {
+  return on_object(
+      env, object, [&](Object target) { return give(result, target->Get(env->context(), local(key))); }, key, result);
+}
+
+napi_status napi_has_property(napi_env env, napi_value object, napi_value key, bool* result) {
+  return on_object(
+      env, object, [&](Object target) { return give(result, target->Has(env->context(), local(key))); }, key, result);
+}
+
+napi_status napi_delete_property(napi_env env, napi_value object, napi_value key, bool* result) {
+  return on_object(
+      env, object, [&](Object target) { return give(result, target->Delete(env->context(), local(key))); }, key);
+}
+
+napi_status napi_has_own_property(napi_env env, napi_value object, napi_value key, bool* result) {
+  auto body = [&](Object target) {
+    if (!local(key)->IsName()) return napi_name_expected;
+    return give(result, target->HasOwnProperty(env->context(), local(key).As<v8::Name>()));
+  };
+  return on_object(env, object, body, key, result);
+}
+
+#define RONDO_NAPI_KEYED(name, general, Key, Last)                        \
+  napi_status name(napi_env env, napi_value object, Key key, Last last) { \
+    return general(env, object, key_of(env, key), last);                  \
+  }
+RONDO_NAPI_KEYED(napi_set_named_property, napi_set_property, const char*, napi_value)
+RONDO_NAPI_KEYED(napi_get_named_property, napi_get_property, const char*, napi_value*)
+RONDO_NAPI_KEYED(napi_has_named_property, napi_has_property, const char*, bool*)
+RONDO_NAPI_KEYED(napi_set_element, napi_set_property, uint32_t, napi_value)
+RONDO_NAPI_KEYED(napi_get_element, napi_get_property, uint32_t, napi_value*)
+RONDO_NAPI_KEYED(napi_has_element, napi_has_property, uint32_t, bool*)
+RONDO_NAPI_KEYED(napi_delete_element, napi_delete_property, uint32_t, bool*)
+
+napi_status napi_get_all_property_names(napi_env env, napi_value object, napi_key_collection_mode key_mode,
+                                        napi_key_filter key_filter, napi_key_conversion key_conversion,
+                                        napi_value* result) {
+  static_assert(+napi_key_writable == +v8::ONLY_WRITABLE && +napi_key_enumerable == +v8::ONLY_ENUMERABLE &&
+                +napi_key_configurable == +v8::ONLY_CONFIGURABLE && +napi_key_skip_strings == +v8::SKIP_STRINGS &&
+                +napi_key_skip_symbols == +v8::SKIP_SYMBOLS);
+  auto body = [&](Object target) {
+    const auto mode =
+        key_mode == napi_key_own_only ? v8::KeyCollectionMode::kOwnOnly : v8::KeyCollectionMode::kIncludePrototypes;
+    const auto conversion = key_conversion == napi_key_keep_numbers ? v8::KeyConversionMode::kKeepNumbers
+                                                                    : v8::KeyConversionMode::kConvertToString;
+    return give(result, target->GetPropertyNames(env->context(), mode, static_cast<v8::PropertyFilter>(key_filter),
+                                                 v8::IndexFilter::kIncludeIndices, conversion));
+  };
+  return on_object(env, object, body, result);
+}
+
+napi_status napi_get_property_names(napi_env env, napi_value object, napi_value* result) {
+  const auto filter = static_cast<napi_key_filter>(napi_key_enumerable | napi_key_skip_symbols);
+  return napi_get_all_property_names(env, object, napi_key_include_prototypes, filter, napi_key_numbers_to_strings,
+                                     result);
+}
+
+napi_status napi_get_prototype(napi_env env, napi_value object, napi_value* result) {
+  return on_object(env, object, [&](Object target) { return give(result, target->GetPrototypeV2()); }, result);
+}
+
+napi_status napi_object_freeze(napi_env env, napi_value object) {
+  return set_integrity(env, object, v8::IntegrityLevel::kFrozen);
+}
+
+napi_status napi_object_seal(napi_env env, napi_value object) {
+  return set_integrity(env, object, v8::IntegrityLevel::kSealed);
+}
+
+napi_status napi_define_properties(napi_env env, napi_value object, size_t property_count,
+                                   const napi_property_descriptor* properties) {
+  return on_object(env, object, [&](Object target) {
+    napi_status status = property_count > 0 && properties == nullptr ? napi_invalid_arg : napi_ok;
+    for (size_t i = 0; i < property_count && status == napi_ok; ++i) status = define(env, target, properties[i]);
+    return status;
+  });
+}
+
+napi_status napi_define_class(napi_env env, const char* utf8name, size_t length, napi_callback constructor, void* data,
+                              size_t property_count, const napi_property_descriptor* properties, napi_value* result) {
+  auto body = [&] {
+    if (property_count > 0 && properties == nullptr) return napi_invalid_arg;
+    napi_value prototype = nullptr;
+    napi_status status = napi_create_function(env, utf8name, length, constructor, data, result);
+    if (status == napi_ok) status = napi_get_named_property(env, *result, "prototype", &prototype);
+    for (size_t i = 0; i < property_count && status == napi_ok; ++i) {
+      const bool is_static = (properties[i].attributes & napi_static) != 0;
+      const Object holder = local(is_static ? *result : prototype).As<v8::Object>();
+      status = define(env, holder, properties[i]);
+    }
+    return status;
+  };
+  return script_call(env, body, utf8name, constructor, result);
+}
