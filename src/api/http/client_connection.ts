@@ -40,14 +40,17 @@ function onSocketDrain(this: HttpSocket): void {
   this._httpMessage?.[kState].announceDrain();
 }
 
-/** The request hears of a timeout once for each time that it asked, and the response always. */
-export function onSocketTimeout(this: HttpSocket): void {
+/** The request hears of a timeout once for each time that it asked. */
+export function onRequestTimeout(this: HttpSocket): void {
   const request = connectionOf(this)?.request;
-  if (request?.timeoutCb) {
-    request.timeoutCb = null;
-    request.emit('timeout');
-  }
-  request?.res?.emit('timeout');
+  this.removeListener('timeout', onRequestTimeout);
+  if (!request) return;
+  request.timeoutCb = null;
+  request.emit('timeout');
+}
+
+function onResponseTimeout(this: HttpSocket): void {
+  connectionOf(this)?.incoming?.emit('timeout');
 }
 
 function onResponseEnd(this: IncomingMessage): void {
@@ -70,7 +73,6 @@ export class ClientConnection extends MessageReader implements Carrier, Source {
   isReserved = false;
   earlyError: Error | undefined = undefined;
   hasClosed = false;
-  watchesTimeout = false;
 
   constructor(socket: HttpSocket) {
     super(MessageKind.response, Strictness.strict, 0);
@@ -100,16 +102,11 @@ export class ClientConnection extends MessageReader implements Carrier, Source {
     state.useSocket(socket);
     socket.on('end', onSocketEnd).on('drain', onSocketDrain);
     this.listenTo(socket);
-    if (request.timeoutCb) this.watchTimeout();
+    if (request.timeoutCb) socket.on('timeout', onRequestTimeout);
     request.emit('socket', socket);
     if (this.earlyError !== undefined) this.onSocketError(this.earlyError);
     if (this.hasClosed) this.onSocketClose();
     state.flush();
-  }
-
-  watchTimeout(): void {
-    if (!this.watchesTimeout) this.socket.on('timeout', onSocketTimeout);
-    this.watchesTimeout = true;
   }
 
   #stopParsing(): void {
@@ -123,8 +120,8 @@ export class ClientConnection extends MessageReader implements Carrier, Source {
     const { socket } = this;
     this.#stopParsing();
     this.request = null;
-    if (this.watchesTimeout) socket.removeListener('timeout', onSocketTimeout);
-    this.watchesTimeout = false;
+    socket.removeListener('timeout', onResponseTimeout);
+    if (request.timeoutCb) socket.removeListener('timeout', onRequestTimeout);
     request.timeoutCb = null;
   }
 
@@ -153,7 +150,7 @@ export class ClientConnection extends MessageReader implements Carrier, Source {
     request.res = response;
     response.req = request;
     response.on('end', onResponseEnd);
-    this.watchTimeout();
+    socket.on('timeout', onResponseTimeout);
     if (responses.hasSubscribers) responses.publish({ request, response });
     if (request.aborted || !request.emit('response', response)) response._dump();
   }

@@ -13,7 +13,7 @@ import type { Done } from '../stream/options.ts';
 import { urlToHttpOptions } from '../url/http_options.ts';
 import { isURL } from '../url/is_url.ts';
 import { type Agent, type ConnectionOptions, defaultAgent, type OnSocket, openWith } from './agent.ts';
-import { ClientConnection, failRequest, onSocketTimeout } from './client_connection.ts';
+import { ClientConnection, failRequest, onRequestTimeout } from './client_connection.ts';
 import { connectionReset, headersSent, invalidToken } from './errors.ts';
 import { type FieldValue, isToken, uniqueNamesOf } from './fields.ts';
 import type { IncomingMessage } from './incoming_message.ts';
@@ -214,8 +214,8 @@ class ClientRequestClass extends OutgoingMessage {
   override setTimeout(ms: number, callback?: () => void): this {
     if (this.res?.readableEnded) return this;
     const duration = checkedDuration(ms, 'msecs');
-    if (this.socket && this.parser) (this.parser as ClientConnection).watchTimeout();
-    this.timeoutCb = onSocketTimeout;
+    if (this.parser && !this.timeoutCb) this.socket?.on('timeout', onRequestTimeout);
+    this.timeoutCb = onRequestTimeout;
     if (callback) this.once('timeout', callback);
     whenConnected(this, (socket) => socket.setTimeout(duration));
     return this;
@@ -257,7 +257,7 @@ function construct(this: ClientRequest, input?: unknown, second?: unknown, third
   this.host = host;
   this.protocol = protocol;
   this.res = this.parser = this.maxHeadersCount = null;
-  this.timeoutCb = this.timeout !== undefined || agent?.options?.timeout ? onSocketTimeout : null;
+  this.timeoutCb = this.timeout !== undefined || agent?.options?.timeout ? onRequestTimeout : null;
   this.aborted = this.upgradeOrConnect = this.reusedSocket = false;
   this[kContext] = currentContext();
   if (options.signal) {

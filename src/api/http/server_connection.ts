@@ -365,7 +365,8 @@ export class ServerConnection extends MessageReader implements Carrier, Source {
   /** Neither receiving a request nor answering one. */
   closeIfIdle(): void {
     if (this.withinMessage || this.afterUpgradeBody !== undefined) return;
-    if (this.last === null) this.socket.destroy();
+    if (this.last === null && this.socket._handle?.writeQueueSize) this.socket.destroySoon();
+    else if (this.last === null) this.socket.destroy();
     else if (this.last === this.first && this.last.ended) this.last.isLast = true;
   }
 
