@@ -142,14 +142,14 @@ void call_now(const CallInfo& info) {
   }
 }
 
-template <Lane OnLane, auto Fn, Name... Names>
+template <Lane OnLane, auto Fn, Name Js, Name... Names>
 void call_on_pool(const CallInfo& info) {
   Realm& realm = Realm::of(info.GetIsolate());
   Param<Callback> callback;
   Arguments<decltype(parameters_of(Fn)), Names...> arguments;
   if (!arguments.load(realm, info, 1) || !callback.load({realm, info[0], "callback"})) return;
   auto work = [values = arguments.take()]() mutable { return std::apply(Fn, std::move(values)); };
-  set_return(realm, info, run_on_pool(realm, OnLane, callback.get(), std::move(work)));
+  set_return(realm, info, run_on_pool(realm, OnLane, callback.get(), std::move(work), Js.text));
 }
 
 }  // namespace detail
@@ -162,6 +162,6 @@ inline constexpr Binding expose{.name = Js.text, .call = &detail::call_now<Fn, N
 // `sync(...args)` runs it in place, and `queue(callback, ...args)` makes one trip to the pool.
 template <Lane OnLane, auto Fn, Name Js, Name... Names>
 inline constexpr Binding expose_blocking{
-    .name = Js.text, .call = &detail::call_now<Fn, Names...>, .queue = &detail::call_on_pool<OnLane, Fn, Names...>};
+    .name = Js.text, .call = &detail::call_now<Fn, Names...>, .queue = &detail::call_on_pool<OnLane, Fn, Js, Names...>};
 
 }  // namespace rondo

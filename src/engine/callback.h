@@ -77,14 +77,14 @@ Task completion(Callback callback, Result<T> result) {
 // Runs `work`, which returns a Result, on the pool, then completes the callback with it.
 // `work` is destroyed on the loop's thread after the callback, so it may hold a Native::Pin.
 template <class Work>
-Result<void> run_on_pool(Realm& realm, Lane lane, Callback callback, Work work) {
+Result<void> run_on_pool(Realm& realm, Lane lane, Callback callback, Work work, std::string_view operation = {}) {
   TRY(realm.pool().prepare(lane));
-  realm.pool().submit(
-      lane, [request = Request(realm.loop()), callback = std::move(callback), work = std::move(work)]() mutable {
-        auto result = work();
-        std::move(request).answer([callback = std::move(callback), result = std::move(result),
-                                   work = std::move(work)]() mutable { callback.complete(std::move(result)); });
-      });
+  start_job(realm.loop(), realm.pool(), lane, operation,
+            [request = Request(realm.loop()), callback = std::move(callback), work = std::move(work)]() mutable {
+              auto result = work();
+              std::move(request).answer([callback = std::move(callback), result = std::move(result),
+                                         work = std::move(work)]() mutable { callback.complete(std::move(result)); });
+            });
   return {};
 }
 

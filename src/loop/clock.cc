@@ -9,7 +9,8 @@ namespace rondo {
 int64_t Clock::elapsed_ms() const {
   const uint64_t cycles = __rdtsc();
   if (cycles - read_at_cycles_ >= good_for_cycles_) [[unlikely]] {
-    const int64_t elapsed = elapsed_ns();
+    if (source_ != nullptr) return source_->elapsed_ms();
+    const int64_t elapsed = stopwatch_ns();
     last_ms_ = elapsed / kNanosecondsPerMs;
     read_at_cycles_ = cycles;
     good_for_cycles_ = (kNanosecondsPerMs - (elapsed % kNanosecondsPerMs)) / 2;

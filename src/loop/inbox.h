@@ -16,6 +16,8 @@ using Task = std::move_only_function<void()>;
 // The outcome of a Request.
 struct Answer {
   uint64_t asked_in_turn;
+  // What the loop's Steering calls the request.
+  uint64_t name;
   Task task;
 };
 

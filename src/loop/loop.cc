@@ -4,6 +4,7 @@
 
 #include "base/check.h"
 #include "loop/handle.h"
+#include "loop/steering.h"
 
 namespace rondo {
 
@@ -37,9 +38,10 @@ Loop::~Loop() {
 }
 
 void Loop::discard_tasks() {
+  if (steering_ != nullptr) steering_->let_go();
   do {
     wait_for_events(requests_in_flight_ > answers_.size() ? std::nullopt : std::optional<int64_t>(0));
-    inbox_->take_into(queue(Phase::kPoll), answers_);
+    take_mail();
     requests_in_flight_ -= answers_.size();
     // Moved out first, because a task's destructor may queue another.
     auto discarded = std::tuple(std::exchange(answers_, {}), std::exchange(queues_, {}), std::exchange(corked_, {}),
@@ -101,8 +103,13 @@ void Loop::post_at(int64_t elapsed_ms, Task task) { delayed_.emplace(elapsed_ms,
 
 void Loop::poll() {
   flush_corked();
-  const std::optional<int64_t> timeout_ms = poll_timeout_ms();
-  if (timeout_ms != 0 || open_handles_ > 0) wait_for_events(timeout_ms);
+  if (steering_ != nullptr) [[unlikely]] {
+    steering_->poll();
+  } else {
+    const std::optional<int64_t> timeout_ms = poll_timeout_ms();
+    if (timeout_ms != 0 || open_handles_ > 0) wait_for_events(timeout_ms);
+    take_mail();
+  }
   collect_completions();
 }
 
@@ -126,20 +133,27 @@ void Loop::wait_for_events(std::optional<int64_t> timeout_ms) {
       uv_update_time(&uv_);
       uv_timer_start(&alarm_, [](uv_timer_t*) {}, static_cast<uint64_t>(*timeout_ms), 0);
     }
-    const int64_t from_ns = clock_.elapsed_ns();
+    const int64_t from_ns = clock_.stopwatch_ns();
     uv_run(&uv_, UV_RUN_ONCE);
-    const int64_t to_ns = clock_.elapsed_ns();
+    const int64_t to_ns = clock_.stopwatch_ns();
     inbox_->end_sleep();
     uv_timer_stop(&alarm_);
-    total_sleep_ns_ += to_ns - from_ns;
-    if (observer_ != nullptr) observer_->slept(from_ns, to_ns);
+    note_sleep(from_ns, to_ns);
   }
   uv_unref(as_handle(&wake_up_));
 }
 
+void Loop::note_sleep(int64_t from_ns, int64_t to_ns) {
+  total_sleep_ns_ += to_ns - from_ns;
+  if (observer_ != nullptr) observer_->slept(from_ns, to_ns);
+}
+
+void Loop::take_mail() {
+  if (inbox_->has_mail()) inbox_->take_into(queue(Phase::kPoll), answers_);
+}
+
 void Loop::collect_completions() {
   std::vector<Task>& ready = queue(Phase::kPoll);
-  if (inbox_->has_mail()) inbox_->take_into(ready, answers_);
   while (!delayed_.empty() && delayed_.begin()->first <= clock_.elapsed_ms()) {
     ready.push_back(std::move(delayed_.extract(delayed_.begin()).mapped()));
   }

@@ -19,6 +19,8 @@
 
 namespace rondo {
 
+class Steering;
+
 // The program's timers and immediates, which are queued outside the loop.
 class Agenda {
  public:
@@ -67,6 +69,8 @@ class Loop {
   void set_agenda(Agenda* agenda) { agenda_ = agenda; }
   void set_observer(Observer* observer) { observer_ = observer; }
   [[nodiscard]] Observer* observer() const { return observer_; }
+  void set_steering(Steering* steering) { steering_ = steering; }
+  [[nodiscard]] Steering* steering() const { return steering_; }
   Clock& clock() { return clock_; }
   uv_loop_t* uv() { return &uv_; }
   // Zero until the first turn begins.
@@ -78,6 +82,7 @@ class Loop {
 
  private:
   friend class Request;
+  friend class Steering;
   friend struct HandleCount;
 
   Loop() = default;
@@ -87,6 +92,8 @@ class Loop {
   void poll();
   void wait_for_events(std::optional<int64_t> timeout_ms);
   [[nodiscard]] std::optional<int64_t> poll_timeout_ms() const;
+  void note_sleep(int64_t from_ns, int64_t to_ns);
+  void take_mail();
   void collect_completions();
   void run_phase(Phase phase);
   void report(Phase phase);
@@ -103,6 +110,7 @@ class Loop {
   Clock clock_;
   Agenda* agenda_ = nullptr;
   Observer* observer_ = nullptr;
+  Steering* steering_ = nullptr;
   std::shared_ptr<Inbox> inbox_;
   std::array<std::vector<Task>, static_cast<size_t>(Phase::kClose) + 1> queues_;
   std::vector<Task> running_;

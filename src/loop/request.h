@@ -4,8 +4,10 @@
 
 #include <cstdint>
 #include <memory>
+#include <string_view>
 
 #include "loop/loop.h"
+#include "loop/pool.h"
 
 namespace rondo {
 
@@ -26,6 +28,11 @@ class Request {
  private:
   std::shared_ptr<Inbox> inbox_;
   uint64_t turn_;
+  uint64_t name_;
 };
+
+// Gives the pool the job that answers the newest Request, now or when the loop's Steering says.
+// `operation` is what the job does, such as "readFile".
+void start_job(Loop& loop, Pool& pool, Lane lane, std::string_view operation, Task job);
 
 }  // namespace rondo

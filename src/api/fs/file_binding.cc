@@ -68,22 +68,23 @@ Result<void> answer_from_cache(Realm& realm, Callback callback, Result<T> result
 }
 
 template <class Work>
-Result<void> answer_from_pool(Realm& realm, Callback callback, Work work) {
+Result<void> answer_from_pool(Realm& realm, std::string_view operation, Callback callback, Work work) {
   realm.state<FileLane>().note_queued();
-  return run_on_pool(realm, Lane::kFile, std::move(callback), std::move(work));
+  return run_on_pool(realm, Lane::kFile, std::move(callback), std::move(work), operation);
 }
 
-template <auto Cached, auto Blocking>
+template <auto Cached, auto Blocking, Name Js>
 struct Eager;
 
-template <auto Cached, class T, class... Args, Result<T> (*Blocking)(Args...)>
-struct Eager<Cached, Blocking> {
+template <auto Cached, class T, class... Args, Result<T> (*Blocking)(Args...), Name Js>
+struct Eager<Cached, Blocking, Js> {
   static Result<void> queue(Realm& realm, Callback callback, std::remove_cvref_t<Args>... args) {
     if (PageCache* cache = usable_cache(realm)) {
       if (auto result = (cache->*Cached)(args...))
         return answer_from_cache(realm, std::move(callback), std::move(*result));
     }
-    return answer_from_pool(realm, std::move(callback), [... args = std::move(args)] { return Blocking(args...); });
+    return answer_from_pool(realm, Js.text, std::move(callback),
+                            [... args = std::move(args)] { return Blocking(args...); });
   }
 };
 
@@ -98,7 +99,7 @@ Result<void> queue_read(Realm& realm, Callback callback, int fd, HeldMutableByte
     if (count == 0) return rest;
     return count + rest.value_or(0);
   };
-  return answer_from_pool(realm, std::move(callback), std::move(read_rest));
+  return answer_from_pool(realm, "read", std::move(callback), std::move(read_rest));
 }
 
 Result<void> queue_read_file(Realm& realm, Callback callback, FileRef file, int flags, Form form, StopFlag stop) {
@@ -113,7 +114,7 @@ Result<void> queue_read_file(Realm& realm, Callback callback, FileRef file, int 
   auto read = [file = std::move(file), flags, form, stop = std::move(stop), fifo = std::move(fifo)] {
     return fifo ? read_opened_fifo(fifo.get(), form, stop) : read_file(file, flags, form, stop);
   };
-  return answer_from_pool(realm, std::move(callback), std::move(read));
+  return answer_from_pool(realm, "readFile", std::move(callback), std::move(read));
 }
 
 // As expose_blocking, but with a `queue` of one's own.
@@ -123,7 +124,7 @@ constexpr Binding expose_queued{.name = Js.text,
                                 .queue = expose<Queue, Js, "callback", Params...>.call};
 
 template <auto Cached, auto Blocking, Name Js, Name... Params>
-constexpr Binding expose_eager = expose_queued<&Eager<Cached, Blocking>::queue, Blocking, Js, Params...>;
+constexpr Binding expose_eager = expose_queued<&Eager<Cached, Blocking, Js>::queue, Blocking, Js, Params...>;
 
 constexpr std::array kBindings{
     expose<status_slots, "statusSlots">,

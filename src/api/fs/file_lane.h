@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/binding.h"
+#include "loop/steering.h"
 
 namespace rondo::fs {
 
@@ -11,7 +12,7 @@ class FileLane : public ModuleState {
  public:
   explicit FileLane(Realm& realm) : loop_(realm.loop()) {}
 
-  bool may_skip() { return budget() > 0; }
+  bool may_skip() { return budget() > 0 && (loop_.steering() == nullptr || !loop_.steering()->reorders()); }
   void note_skipped(size_t bytes_read) { budget() -= std::min(budget(), bytes_read + kCostOfCalls); }
   void note_queued() { budget() = 0; }
 

@@ -1,11 +1,13 @@
 #include "api/net/poller.h"
 
 #include <fcntl.h>
+#include <poll.h>
 
 #include <array>
 #include <bit>
 
 #include "api/net/descriptor.h"
+#include "loop/steering.h"
 
 namespace rondo::net {
 namespace {
@@ -27,6 +29,7 @@ void Watch::adopt(int fd) {
   watches[fd] = this;
   fd_ = fd;
   serial_ = ++poller_->last_serial_;
+  if (Steering* steering = poller_->loop_.steering()) steering->watch_began(fd);
 }
 
 void Watch::close_descriptor() {
@@ -35,6 +38,8 @@ void Watch::close_descriptor() {
     want(0, false);
     poller_->register_wanted(*this);  // closing is not enough while a child shares the open file
     poller_->watches_[fd_] = nullptr;
+    held_ = false;
+    if (Steering* steering = poller_->loop_.steering()) steering->watch_ended(fd_);
   }
   if (fd_ > STDERR_FILENO) ::close(fd_);
   fd_ = -1;
@@ -45,7 +50,9 @@ void Watch::want(uint8_t events, bool keeps_loop_alive) {
   wanted_ = events;
   // Interest is withdrawn only when an unwanted event comes, so a brief pause costs no system call.
   if ((wanted_ & ~registered_) != 0 && poller_->register_wanted(*this) < 0) post_ready(kHungUp, Phase::kPoll);
-  if (std::exchange(keeps_loop_alive_, keeps_loop_alive) != keeps_loop_alive) poller_->count_keeper(keeps_loop_alive);
+  if (std::exchange(keeps_loop_alive_, keeps_loop_alive) == keeps_loop_alive) return;
+  poller_->count_keeper(keeps_loop_alive);
+  if (Steering* steering = poller_->loop_.steering()) steering->watch_changed(fd_, keeps_loop_alive);
 }
 
 void Watch::post_ready(uint8_t events, Phase phase) {
@@ -91,14 +98,15 @@ Watch* Poller::find(Token token) const {
 }
 
 int Poller::register_wanted(Watch& watch) {
-  if (watch.wanted_ == watch.registered_) return 0;
+  const uint8_t wanted = watch.held_ ? 0 : watch.wanted_;
+  if (wanted == watch.registered_) return 0;
   if (const int status = open(); status < 0) return status;
   const Token token{.fd = watch.fd_, .serial = watch.serial_};
-  epoll_event event{.events = watch.wanted_, .data = {.u64 = std::bit_cast<uint64_t>(token)}};
-  const int change = watch.wanted_ == 0 ? EPOLL_CTL_DEL : EPOLL_CTL_MOD;
+  epoll_event event{.events = wanted, .data = {.u64 = std::bit_cast<uint64_t>(token)}};
+  const int change = wanted == 0 ? EPOLL_CTL_DEL : EPOLL_CTL_MOD;
   const int status =
       or_errno(epoll_ctl(epoll_.get(), watch.registered_ == 0 ? EPOLL_CTL_ADD : change, watch.fd_, &event));
-  watch.registered_ = status == 0 ? watch.wanted_ : 0;
+  watch.registered_ = status == 0 ? wanted : 0;
   return status;
 }
 
@@ -110,11 +118,31 @@ void Poller::count_keeper(bool keeps) {
 void Poller::collect() {
   std::array<epoll_event, kEventsPerTurn> ready;  // NOLINT(*-member-init): the kernel fills what is used
   const int count = epoll_wait(epoll_.get(), ready.data(), ready.size(), 0);
+  const bool holds = loop_.steering() != nullptr && loop_.steering()->reorders();
   for (int i = 0; i < count; ++i) {
     const uint64_t bits = ready[i].data.u64;  // packed, so no reference may bind to it
     const auto token = std::bit_cast<Token>(bits);
-    loop_.post([this, token, events = static_cast<uint8_t>(ready[i].events)] { dispatch(token, events); });
+    const auto events = static_cast<uint8_t>(ready[i].events);
+    holds ? hold(token, events) : loop_.post([this, token, events] { dispatch(token, events); });
   }
+}
+
+void Poller::hold(Token token, uint8_t events) {
+  Watch* watch = find(token);
+  if (watch == nullptr) return;
+  watch->held_ = watch->wanted_ != 0 && (events & (watch->wanted_ | EPOLLERR | EPOLLHUP)) != 0;
+  register_wanted(*watch);
+  if (watch->held_) loop_.steering()->hold_readiness(token.fd, [this, token] { resume(token); });
+}
+
+// What the descriptor is ready for may have changed while it was held.
+void Poller::resume(Token token) {
+  Watch* watch = find(token);
+  if (watch == nullptr) return;
+  watch->held_ = false;
+  register_wanted(*watch);
+  pollfd now{.fd = token.fd, .events = watch->wanted_};
+  if (::poll(&now, 1, 0) > 0) dispatch(token, static_cast<uint8_t>(now.revents));
 }
 
 void Poller::dispatch(Token token, uint8_t events) {

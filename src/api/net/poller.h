@@ -55,6 +55,7 @@ class Watch {
   uint8_t wanted_ = 0;
   uint8_t registered_ = 0;
   bool keeps_loop_alive_ = false;
+  bool held_ = false;  // by the loop's Steering
 };
 
 class Poller {
@@ -80,6 +81,8 @@ class Poller {
   void count_keeper(bool keeps);
   void collect();
   void dispatch(Token token, uint8_t events);
+  void hold(Token token, uint8_t events);
+  void resume(Token token);
 
   Loop& loop_;
   Fd epoll_;
