@@ -32,9 +32,11 @@ const idOf = (file: string) => file.replace(/\.[jt]s$/, '');
 /** A bare specifier names a CommonJS package of one file, which is packed with the library. */
 function resolve(specifier: string, importer: string): string {
   if (specifier.startsWith('.')) return idOf(join(dirname(importer), specifier));
-  const code = readFileSync(require.resolve(specifier), 'utf8');
+  const code = readFileSync(require.resolve(join(import.meta.dirname, '../node_modules', specifier)), 'utf8');
   const id = `packages/${specifier}`;
-  modules.set(id, `const module = { exports: {} }; ${code}\nexport default module.exports;`);
+  const prelude = `import { loadBuiltin } from 'engine/builtins'; const module = { exports: {} };
+    const require = (name) => loadBuiltin(name.replace(/^node:/, ''));`;
+  modules.set(id, `${prelude}${code}\nexport default module.exports;`);
   return id;
 }
 

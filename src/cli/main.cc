@@ -40,6 +40,12 @@ void prepare_process() {
   }
 }
 
+// Tools that run `node --version` expect Node's answer.
+std::string version_line(std::string_view program) {
+  const bool is_node = program == "node" || program.ends_with("/node");
+  return is_node ? std::string("v") + kNodeVersion : std::string("rondo ") + kVersion;
+}
+
 Result<CommandLine> read_command(const std::vector<std::string>& words) {
   auto parse = [&] {
     std::string inherited;
@@ -62,7 +68,7 @@ int run(int argc, char** argv) {
   argv = uv_setup_args(argc, argv);  // makes room for process.title
   const Result<CommandLine> command = read_command({argv, argv + argc});
   if (!command) return refuse(argv[0], command.error()->message, kBadUsage);
-  if (command->launch.has("--version")) return std::printf("rondo %s\n", kVersion) < 0 ? 1 : 0;
+  if (command->launch.has("--version")) return std::puts(version_line(command->launch.argv0).c_str()) < 0 ? 1 : 0;
   if (command->launch.has("--help")) return std::fputs(usage().c_str(), stdout) < 0 ? 1 : 0;
   if (const auto unknown = Platform::set_flags(command->engine_flags); !unknown.empty()) {
     return refuse(argv[0], "bad option: " + unknown.front(), kBadUsage);

@@ -51,7 +51,6 @@ constexpr std::array kOptions{
     Option{"--experimental-import-text", "", "", "allow import with { type: 'text' }"},
     Option{"--experimental-wasm-modules", "", "", "accepted; this is the default"},
     Option{"--no-experimental-strip-types", "--no-strip-types", "", "do not run TypeScript files"},
-    Option{"--experimental-transform-types", "", "", "also compile enums and namespaces"},
     Option{"--experimental-vm-modules", "", "", "enable vm's module classes"},
     Option{"--experimental-import-meta-resolve", "", "", "let import.meta.resolve take a parent"},
     Option{"--unhandled-rejections", "", "MODE", "throw, strict, warn, warn-with-error-code or none"},

@@ -93,10 +93,14 @@ bool CodeCache::move_to(const std::string& base) {
 }
 
 CodeCache::Lookup CodeCache::look_up(Kind kind, v8::Local<v8::String> name, v8::Local<v8::String> source) {
-  if (source->Length() < kMinSourceLength) return {.kind = kind};
-  source_length_seen_ += static_cast<size_t>(source->Length());
+  // Loading the type stripper costs more than any entry does.
+  if (kind != Kind::kStrippedTypes) {
+    if (source->Length() < kMinSourceLength) return {.kind = kind};
+    source_length_seen_ += static_cast<size_t>(source->Length());
+    if (source_length_seen_ < kMinProgramLength) return {.kind = kind};
+  }
   v8::Isolate* isolate = realm_.isolate();
-  if (source_length_seen_ < kMinProgramLength || !names_a_file(isolate, name)) return {.kind = kind};
+  if (!names_a_file(isolate, name)) return {.kind = kind};
   const CacheStore* files = store();
   if (files == nullptr) return {.kind = kind};
 

@@ -17,7 +17,7 @@ namespace rondo::modules {
 
 class CodeCache : public ModuleState {
  public:
-  enum class Kind : uint8_t { kCommonJs, kEsModule, kExportNames };
+  enum class Kind : uint8_t { kCommonJs, kEsModule, kExportNames, kStrippedTypes };
 
   // What the cache holds for one source. It must outlive the compilation.
   struct Lookup {

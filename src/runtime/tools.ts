@@ -1,4 +1,5 @@
 // Loads the tools that the command line asks for. A run without them loads nothing here.
+import { readVariable } from '../api/process/env_binding.js';
 import { lazy } from '../engine/lazy.ts';
 import { hasFlag } from '../engine/options.ts';
 
@@ -7,6 +8,8 @@ const stalls = lazy(() => import('../observe/stalls/start.ts'));
 const whyAlive = lazy(() => import('../observe/alive/start.ts'));
 const profiles = lazy(() => import('../observe/profile/start.ts'));
 const schedule = lazy(() => import('../observe/schedule/start.ts'));
+const runScript = lazy(() => import('./run_script.ts'));
+const watch = lazy(() => import('./watch.ts'));
 const explore = lazy(() => import('../observe/explore/start.ts'));
 
 /** Starts what watches or steers the program, before any of it runs. */
@@ -16,10 +19,15 @@ export function startLoopTools(): void {
   if (hasFlag('--stalls')) stalls().start();
   if (hasFlag('--why-alive')) whyAlive().start();
   if (hasFlag('--cpu-prof')) profiles().start();
+  const watchList = readVariable('RONDO_WATCH_LIST');
+  if (watchList !== undefined) watch().reportLoadedFiles(watchList);
 }
 
 /** What to run in place of the program, if an option has the program run in other processes. */
 export function supervisor(): (() => void) | undefined {
+  if (hasFlag('--run')) return runScript().start;
+  const watches = hasFlag('--watch') || hasFlag('--watch-path');
+  if (watches && readVariable('RONDO_WATCH_LIST') === undefined) return watch().start;
   if (hasFlag('--explore')) return explore().start;
   return undefined;
 }

@@ -13,6 +13,7 @@ import { Module } from './module.ts';
 import { entryKind } from './module_resolver_binding.js';
 import { createRequire } from './require_function.ts';
 
+const typeScript = lazy(() => import('./typescript.ts'));
 const hooks = lazy(() => import('./hooks.ts'));
 const facades = lazy(() => import('./esm_builtins.ts'));
 const compileCache = lazy(() => import('./compile_cache.ts'));
@@ -68,12 +69,10 @@ Object.assign(Module, {
   register() {
     throw notBuilt('module.register(), whose hooks run on another thread; module.registerHooks() is available');
   },
-  stripTypeScriptTypes() {
-    throw notBuilt('module.stripTypeScriptTypes()');
-  },
 });
 
 defineLazy(Module, {
+  stripTypeScriptTypes: () => typeScript().stripTypeScriptTypes,
   syncBuiltinESMExports: () => facades().syncBuiltinESMExports,
   registerHooks: () => hooks().registerHooks,
   constants: () => compileCache().constants,

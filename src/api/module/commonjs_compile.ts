@@ -8,8 +8,8 @@ import {
   declaredFormat,
   failedAsEsModule,
   isAboutModuleSyntax,
+  isTypeScript,
   parseJsonModule,
-  refuseTypeScript,
   withoutByteOrderMark,
 } from './formats.ts';
 import { interceptors } from './interceptors.ts';
@@ -19,6 +19,7 @@ import { makeRequire } from './require_function.ts';
 import { settings } from './settings.ts';
 
 const esModules = lazy(() => import('./esm_require.ts'));
+const typeScript = lazy(() => import('./typescript.ts'));
 const hooked = lazy(() => import('./commonjs_hooks.ts'));
 
 const { apply } = Reflect;
@@ -50,6 +51,14 @@ export function warnOfModuleSyntax(error: unknown, filename: string): void {
 }
 
 export function compileInto(this: CommonJsModule, content: string, filename: string, format?: string): unknown {
+  if (isTypeScript(format)) {
+    return compileInto.call(
+      this,
+      typeScript().toJavaScript(content, filename),
+      filename,
+      typeScript().javaScriptFormat(format),
+    );
+  }
   const source = typeof content === 'string' ? withoutByteOrderMark(content) : content;
   if (format === 'module') return esModules().loadAsEsModule(this, source, filename);
   let wrapper: CommonJsWrapper;
@@ -74,8 +83,6 @@ function loadFile(module: CommonJsModule, filename: string, declared: string | u
     defineField(module, 'exports', parseJsonModule(source, filename));
     return;
   }
-  // ts-node and its like wrap _compile, then hand their files to the handler for '.js'.
-  if (module._compile === compileInto) refuseTypeScript(format, filename);
   module._compile(source, filename, format);
 }
 

@@ -2,8 +2,8 @@
 // read in microseconds, far less than a trip to the pool costs, and require() of an ES module needs it so anyway.
 import { lazy } from '../../engine/lazy.ts';
 import { type Place, placeAt, resolveByDefault } from './esm_resolve.ts';
-import { type Loaded, loadByDefault, textOf, unknownFormat } from './esm_source.ts';
-import { refuseTypeScript } from './formats.ts';
+import { formatOfSource, type Loaded, loadByDefault, textOf, unknownFormat } from './esm_source.ts';
+import { isTypeScript } from './formats.ts';
 import { interceptors } from './interceptors.ts';
 import {
   compileEsModule,
@@ -19,6 +19,7 @@ import { UNINSTANTIATED } from './module_status.ts';
 const builtins = lazy(() => import('./esm_builtins.ts'));
 const facades = lazy(() => import('./esm_facades.ts'));
 const wasm = lazy(() => import('./esm_wasm.ts'));
+const typeScript = lazy(() => import('./typescript.ts'));
 const hooked = lazy(() => import('./esm_hooks.ts'));
 const messages = lazy(() => import('./esm_errors.ts'));
 
@@ -77,6 +78,13 @@ export function moduleFromSource(place: Place, source: string): EsModule {
 }
 
 function translate(place: Place, { format, source }: Loaded): EsModule {
+  if (isTypeScript(format)) {
+    const text = typeScript().toJavaScript(textOf(source ?? ''), place.path ?? place.url);
+    return translate(place, {
+      format: typeScript().javaScriptFormat(format) ?? formatOfSource(place, text),
+      source: text,
+    });
+  }
   switch (format) {
     case 'module':
       return compile(place, textOf(source ?? ''));
@@ -91,7 +99,6 @@ function translate(place: Place, { format, source }: Loaded): EsModule {
     case 'wasm':
       return wasm().wasmModule(place, source ?? '');
     default:
-      refuseTypeScript(format, place.url);
       throw unknownFormat(format, place.url);
   }
 }

@@ -1,5 +1,5 @@
 // What kind of module a file is: by its extension, by its package's "type", or failing both by its syntax.
-import { notBuilt } from '../../engine/errors.ts';
+import { hasFlag } from '../../engine/options.ts';
 import { type CommonJsWrapper, compileCommonJs, compileEsModule } from './module_compiler_binding.js';
 import { scopeType } from './module_resolver_binding.js';
 
@@ -14,6 +14,7 @@ export function declaredFormat(path: string): string | undefined {
   if (path.endsWith('.js')) return formatOfScope(path);
   if (path.endsWith('.mjs')) return 'module';
   if (path.endsWith('.cjs')) return 'commonjs';
+  if (!path.endsWith('ts') || hasFlag('--no-experimental-strip-types')) return undefined;
   if (path.endsWith('.mts')) return 'module-typescript';
   if (path.endsWith('.cts')) return 'commonjs-typescript';
   if (!path.endsWith('.ts')) return undefined;
@@ -21,8 +22,8 @@ export function declaredFormat(path: string): string | undefined {
   return scope === undefined ? 'typescript' : `${scope}-typescript`;
 }
 
-export function refuseTypeScript(format: string | null | undefined, location: string): void {
-  if (format?.endsWith('typescript')) throw notBuilt(`TypeScript type stripping, which ${location} needs`);
+export function isTypeScript(format: string | null | undefined): format is `${string}typescript` {
+  return format?.endsWith('typescript') === true;
 }
 
 export function withoutByteOrderMark(text: string): string {

@@ -83,9 +83,10 @@ std::vector<std::string> stalled_awaits(Realm& realm, EsModule module) {
   return sites;
 }
 
-Result<JsValue> cached_export_names(Realm& realm, CodeCache& cache, JsString source, JsString filename,
-                                    v8::Local<v8::Function> find) {
-  const CodeCache::Lookup lookup = cache.look_up(CodeCache::Kind::kExportNames, filename, source);
+template <CodeCache::Kind kKind>
+Result<JsValue> cached_text(Realm& realm, CodeCache& cache, JsString source, JsString filename,
+                            v8::Local<v8::Function> find) {
+  const CodeCache::Lookup lookup = cache.look_up(kKind, filename, source);
   if (lookup.entry) return checked(to_js(realm, as_text(lookup.entry->payload())));
   const JsValue found = TRY(checked(find->Call(realm.context(), v8::Undefined(realm.isolate()), 0, nullptr)));
   Param<std::string_view> text;
@@ -116,7 +117,8 @@ constexpr std::array kBindings{
     expose<script_id, "scriptId", "module">,
     expose<stalled_awaits, "stalledAwaits", "module">,
     expose<modules::install_import_handlers, "installImportHandlers", "import", "initMeta">,
-    expose<cached_export_names, "cachedExportNames", "source", "filename", "find">,
+    expose<cached_text<CodeCache::Kind::kExportNames>, "cachedExportNames", "source", "filename", "find">,
+    expose<cached_text<CodeCache::Kind::kStrippedTypes>, "cachedStrippedTypes", "source", "filename", "find">,
     expose<&CodeCache::flush, "flushCodeCache">,
     expose<&CodeCache::directory, "codeCacheDirectory">,
     expose<&CodeCache::move_to, "moveCodeCache", "directory">,

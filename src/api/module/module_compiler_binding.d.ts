@@ -61,6 +61,7 @@ export function installImportHandlers(
 
 /** What `find` returns, or returned for this source in an earlier run. */
 export function cachedExportNames(source: string, filename: string, find: () => string): string;
+export const cachedStrippedTypes: typeof cachedExportNames;
 export function flushCodeCache(): void;
 export function codeCacheDirectory(): string | undefined;
 export function moveCodeCache(directory: string): boolean;

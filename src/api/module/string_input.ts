@@ -1,23 +1,23 @@
 // Programs given as text: --eval, --print, standard input and --check.
-import { codedError, invalidArgValue } from '../../engine/errors.ts';
+import { type CodedError, codedError, invalidArgValue } from '../../engine/errors.ts';
 import { lazy } from '../../engine/lazy.ts';
 import { hasFlag, optionValue } from '../../engine/options.ts';
 import { process } from '../process/process.ts';
 import { builtinModules, requireBuiltin } from './builtin_modules.ts';
 import { warnOfModuleSyntax } from './commonjs_compile.ts';
-import { declaredFormat, failedAsEsModule, refuseTypeScript, withoutByteOrderMark } from './formats.ts';
+import { declaredFormat, failedAsEsModule, isTypeScript, withoutByteOrderMark } from './formats.ts';
 import { urlOfPath, workingDirectory } from './locations.ts';
 import { compileCommonJs, compileEsModule, compileGlobalScript, runGlobalScript } from './module_compiler_binding.js';
 import { makeRequire, moduleAt } from './require_function.ts';
 import { settings } from './settings.ts';
 
+const typeScript = lazy(() => import('./typescript.ts'));
 const esEntry = lazy(() => import('./esm_entry.ts'));
 const globalConsole = lazy(() => import('../console/global_console.ts'));
 
 function inputType(): string | undefined {
   const type = optionValue('--input-type');
-  refuseTypeScript(type, 'this --input-type');
-  if (type === undefined || type === 'module' || type === 'commonjs') return type;
+  if (type === undefined || /^(module|commonjs)(-typescript)?$/.test(type)) return type;
   throw invalidArgValue('--input-type', type, 'must be "module" or "commonjs"');
 }
 
@@ -49,10 +49,35 @@ function compileUnlessModule<T>(
   }
 }
 
-export function evaluateString(text: string, name: string, print: boolean): void {
+/** Code of no declared format is TypeScript if it parses as that and not as JavaScript. */
+function stripIfNeeded(source: string, name: string): string {
+  if (hasFlag('--no-experimental-strip-types')) return source;
+  for (const compile of [compileGlobalScript, compileEsModule]) {
+    try {
+      compile(source, name);
+      return source;
+    } catch {
+      // Try it as the next kind.
+    }
+  }
+  try {
+    return typeScript().toJavaScript(source, name);
+  } catch (error) {
+    if ((error as CodedError).code === 'ERR_UNSUPPORTED_TYPESCRIPT_SYNTAX') throw error;
+    return source;
+  }
+}
+
+function asJavaScript(text: string, name: string, format: string | undefined): [source: string, format?: string] {
+  if (isTypeScript(format)) return [typeScript().toJavaScript(text, name), typeScript().javaScriptFormat(format)];
   const source = withoutByteOrderMark(text);
+  return [format === undefined && !name.startsWith('/') ? stripIfNeeded(source, name) : source, format];
+}
+
+export function evaluateString(text: string, name: string, print: boolean): void {
+  const [source, format] = asJavaScript(text, name, inputType());
   if (name === '[eval]') exposeBuiltins();
-  const script = compileUnlessModule(source, name, inputType(), () => compileGlobalScript(source, name));
+  const script = compileUnlessModule(source, name, format, () => compileGlobalScript(source, name));
   if (script === undefined) {
     if (print) throw codedError(Error, 'ERR_EVAL_ESM_CANNOT_PRINT', '--print cannot be used with ESM input');
     esEntry().runEntrySource(source, `${urlOfPath(workingDirectory())}[eval1]`);
@@ -71,10 +96,11 @@ export function evaluateString(text: string, name: string, print: boolean): void
 }
 
 export function checkString(text: string, filename: string): void {
-  const source = withoutByteOrderMark(text);
-  const isFile = filename.startsWith('/');
-  const format = isFile ? declaredFormat(filename) : inputType();
-  refuseTypeScript(format, filename);
+  const [source, format] = asJavaScript(
+    text,
+    filename,
+    filename.startsWith('/') ? declaredFormat(filename) : inputType(),
+  );
   if (compileUnlessModule(source, filename, format, () => compileCommonJs(source, filename)) === undefined) {
     compileEsModule(source, filename);
   }

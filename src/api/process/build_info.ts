@@ -47,5 +47,5 @@ export const features = {
   cached_builtins: true,
   require_module: !hasFlag('--no-experimental-require-module'),
   quic: false,
-  typescript: false,
+  typescript: !hasFlag('--no-experimental-strip-types') && 'strip',
 };
