@@ -39,8 +39,8 @@ export function getCipherInfo(nameOrNid: unknown, options: unknown = {}): Partia
   else if (typeof nameOrNid !== 'string') throw invalidArgType('nameOrNid', ['string', 'number'], nameOrNid);
   validateObject(options, 'options');
   const { keyLength, ivLength } = options as { keyLength?: unknown; ivLength?: unknown };
-  if (keyLength !== undefined) validateInt32(keyLength, 'options.keyLength');
-  if (ivLength !== undefined) validateInt32(ivLength, 'options.ivLength');
+  if (keyLength !== undefined) validateInt32(keyLength, 'options.keyLength', 0);
+  if (ivLength !== undefined) validateInt32(ivLength, 'options.ivLength', 0);
 
   const method = lookUp(typeof nameOrNid === 'number' ? (cipherNameOf(nameOrNid) ?? '') : nameOrNid);
   const found = method && describeCipher(method, keyLength, ivLength);

@@ -101,7 +101,11 @@ function builderFor(jwk: Jwk, isPrivate: boolean): () => KeyHandle {
     case 'RSA': {
       const members = isPrivate ? rsaMembers : rsaPublicMembers;
       const component = ([member, name]: [string, string]) => ({ name, value: decode(jwk[member]), isNumber: true });
-      return () => keyFromComponents('RSA', undefined, members.map(component));
+      const number = (member: string) => bytesToBigInt(decode(jwk[member]));
+      return () => {
+        if (isPrivate && number('p') * number('q') !== number('n')) throw new TypeError('factors of another modulus');
+        return keyFromComponents('RSA', undefined, members.map(component));
+      };
     }
     case 'EC': {
       if (typeof jwk.crv !== 'string') throw invalidJwk('Invalid JWK EC key');

@@ -99,12 +99,16 @@ export class SecretKeyObject extends KeyObject {
 }
 
 class AsymmetricKeyObject extends KeyObject {
+  #details: KeyDetails | undefined;
+
   get asymmetricKeyType(): string | undefined {
     return kinds().kindOf(handleOf(this));
   }
 
   get asymmetricKeyDetails(): KeyDetails {
-    return kinds().detailsOf(handleOf(this));
+    const handle = handleOf(this);
+    this.#details ??= kinds().detailsOf(handle);
+    return { ...this.#details };
   }
 }
 

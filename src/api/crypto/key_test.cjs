@@ -83,3 +83,7 @@ test('primes are found and recognised', () => {
   assert.ok(crypto.checkPrimeSync(2n ** 127n - 1n));
   assert.ok(!crypto.checkPrimeSync(561n));
 });
+
+test('a search that could never find a prime is refused', () => {
+  assert.throws(() => crypto.generatePrimeSync(64, { add: 12n, rem: 9n }), { code: 'ERR_OUT_OF_RANGE' });
+});

@@ -57,6 +57,10 @@ function rsa(kind: string, options: Options): Generation {
   validateUint32(bits, 'options.modulusLength');
   validateUint32(e, 'options.publicExponent');
   if (kind === 'rsa') return withSettings(kind, { bits, e });
+  for (const retired of ['hash', 'mgf1Hash']) {
+    if (options[retired] !== undefined)
+      throw invalidArgValue(`options.${retired}`, options[retired], 'is no longer supported');
+  }
   if (saltLength !== undefined) validateInt32(saltLength, 'options.saltLength', 0);
   const digest = digestOption(options.hashAlgorithm, 'hashAlgorithm', 'digest');
   // RFC 8017, A.2.3: the mask's digest and the salt's length follow the message's digest.

@@ -1,5 +1,5 @@
 // createMac: any of OpenSSL's message authentication codes, as a stream.
-import { invalidArgType } from '../../engine/errors.ts';
+import { invalidArgType, invalidArgValue } from '../../engine/errors.ts';
 import { validateObject, validateString } from '../../engine/validate.ts';
 import type { Buffer } from '../buffer/buffer.ts';
 import { binaryTypes, isBinary, present, toChunk } from './bytes.ts';
@@ -9,6 +9,8 @@ import { lowerCaseNames } from './digests.ts';
 import { plainError } from './errors.ts';
 import { isKeyObject, secretOf } from './key_object.ts';
 
+const requiredOptions = new Map(Object.entries({ hmac: 'digest', cmac: 'cipher', gmac: 'cipher' }));
+
 class Mac extends DeferredTransform {
   #handle: MacHandle | undefined;
 
@@ -17,6 +19,10 @@ class Mac extends DeferredTransform {
     validateString(algorithm, 'algorithm');
     validateObject(options, 'options');
     if (!isBinary(key) && !isKeyObject(key)) throw invalidArgType('key', [...binaryTypes, 'KeyObject'], key);
+    const needed = requiredOptions.get(algorithm.toLowerCase());
+    if (needed !== undefined && (options as Record<string, unknown>)[needed] === undefined) {
+      throw invalidArgValue(`options.${needed}`, undefined, `is required for ${algorithm}`);
+    }
     this.#handle = macCreate(algorithm, secretOf(key), options);
   }
 

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <array>
 #include <climits>
+#include <cstring>
 
 namespace rondo::crypto {
 namespace {
@@ -56,7 +57,9 @@ char to_code_letter(char letter) {
 
 }  // namespace
 
-void wipe(void* memory, size_t size) { OPENSSL_cleanse(memory, size); }
+void wipe(void* memory, size_t size) {
+  if (size > 0) explicit_bzero(memory, size);
+}
 
 Failure fail_openssl(std::string_view fallback) {
   const unsigned long error = ERR_peek_error();

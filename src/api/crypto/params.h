@@ -1,6 +1,7 @@
 // How crypto's types cross the boundary, so that its V8-free classes and functions can be exposed as they are.
 #pragma once
 
+#include "api/buffer/codec.h"
 #include "api/crypto/openssl.h"
 #include "engine/binding.h"
 
@@ -43,12 +44,24 @@ struct Param<crypto::Data> {
   Param() {}  // NOLINT(modernize-use-equals-default): a defaulted one would have std::tuple zero the arrays
   bool load(const Argument& argument) {
     is_text_ = argument.value->IsString();
-    return is_text_ ? text_.load(argument) : buffer_.load(argument);
+    if (!is_text_) return buffer_.load(argument);
+    const auto text = argument.value.As<v8::String>();
+    if (text->Length() < kLongText) return text_.load(argument);
+    Result<Bytes> encoded = string_to_bytes(argument.realm.isolate(), text, Encoding::kUtf8);
+    if (!encoded) throw_error(argument.realm, encoded.error());
+    if (encoded) long_text_ = std::move(*encoded);
+    return encoded.has_value();
   }
-  crypto::Data get() { return {is_text_ ? as_bytes(text_.get()) : buffer_.get()}; }
+  crypto::Data get() {
+    if (!is_text_) return {buffer_.get()};
+    return {long_text_.size() > 0 ? std::as_const(long_text_).view() : as_bytes(text_.get())};
+  }
 
  private:
+  static constexpr int kLongText = 256;  // from here on, Buffer's SIMD encoder beats V8's
+
   Param<std::string_view> text_;
+  Bytes long_text_;
   Param<ByteView> buffer_;
   bool is_text_ = false;
 };
@@ -74,10 +87,7 @@ struct Param<crypto::Secret> : Loaded<crypto::Secret> {
   }
 
  private:
-  void assign(ByteView bytes) {
-    value.resize(bytes.size());
-    std::copy(bytes.begin(), bytes.end(), value.data());
-  }
+  void assign(ByteView bytes) { value.assign(bytes.begin(), bytes.end()); }
 };
 
 }  // namespace rondo

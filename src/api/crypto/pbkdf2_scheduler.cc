@@ -32,7 +32,7 @@ Bytes Pbkdf2Scheduler::derive_now(std::unique_ptr<Derivation> derivation) {
 auto Pbkdf2Scheduler::add(std::unique_ptr<Derivation> derivation) -> Jobs::iterator {
   const Lock lock(mutex_);
   blocks_left_ += derivation->blocks();
-  rounds_left_ += uint64_t{derivation->blocks()} * derivation->iterations();
+  rounds_left_ += uint64_t{derivation->blocks()} * (derivation->iterations() - 1);
   // Asking the pool fixes its size, which a script may yet set if all it has done is derive a short key in place.
   if (blocks_left_ > 1) threads_ = std::min(cores_, pool_.threads_per_lane());
   return queued_.insert(queued_.end(), {.derivation = std::move(derivation)});
@@ -142,7 +142,7 @@ void Pbkdf2Scheduler::put_back(Strands& strands) {
     }
     strands.pop_front();
     --blocks_left_;
-    rounds_left_ -= job.derivation->iterations();
+    rounds_left_ -= job.derivation->iterations() - 1;
     ++job.blocks_ended;
     if (job.is_done()) changed_.notify_all();
   }

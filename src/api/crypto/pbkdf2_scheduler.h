@@ -69,7 +69,7 @@ class Pbkdf2Scheduler : public std::enable_shared_from_this<Pbkdf2Scheduler> {
   size_t threads_ = 1;  // that could compute at once
   size_t blocks_left_ = 0;
   size_t blocks_carried_ = 0;
-  uint64_t rounds_left_ = 0;
+  uint64_t rounds_left_ = 0;  // after each chain's first, which is too short to be worth sharing
   size_t computing_ = 0;
   size_t sleeping_ = 0;
   bool helper_coming_ = false;

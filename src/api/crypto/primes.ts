@@ -18,6 +18,14 @@ function toNumberBytes(value: unknown, name: string): Binary {
   return bigIntToBytes(value);
 }
 
+const gcd = (a: bigint, b: bigint): bigint => {
+  let [larger, smaller] = [a, b];
+  while (smaller > 0n) [larger, smaller] = [smaller, larger % smaller];
+  return larger;
+};
+
+const leadsToPrimes = (step: bigint, remainder: bigint): boolean => remainder < step && gcd(step, remainder) === 1n;
+
 function prepareSearch(
   size: unknown,
   options: unknown,
@@ -33,7 +41,7 @@ function prepareSearch(
   if (divisor !== undefined) {
     const step = bytesToBigInt(divisor);
     if (step >> BigInt(size) > 0n) throw plainError(RangeError, 'ERR_OUT_OF_RANGE', 'invalid options.add');
-    if (remainder !== undefined && bytesToBigInt(remainder) >= step) {
+    if (remainder !== undefined && !leadsToPrimes(step, bytesToBigInt(remainder))) {
       throw plainError(RangeError, 'ERR_OUT_OF_RANGE', 'invalid options.rem');
     }
   }
