@@ -66,7 +66,8 @@ Result<Bundle> read_pkcs12(const Secret& encoded, const std::optional<Secret>& p
 Result<std::optional<SignedPublicKey>> read_spkac(ByteView base64) {
   const int size = TRY(int_size(base64, "spkac"));
   if (size == 0) return std::nullopt;  // OpenSSL would look for a NUL
-  const Owned<NETSCAPE_SPKI, NETSCAPE_SPKI_free> spki(NETSCAPE_SPKI_b64_decode(as_text(base64).data(), size));
+  const Owned<NETSCAPE_SPKI, NETSCAPE_SPKI_free> spki(
+      NETSCAPE_SPKI_b64_decode(reinterpret_cast<const char*>(base64.data()), size));
   const Result<Key> key = Key::adopt(spki ? NETSCAPE_SPKI_get_pubkey(spki.get()) : nullptr);
   if (!key) return std::nullopt;
   const ASN1_IA5STRING* challenge = spki->spkac->challenge;

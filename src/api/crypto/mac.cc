@@ -19,7 +19,7 @@ std::vector<std::string> mac_names() {
 Result<Mac> Mac::create(const std::string& name, const Secret& key, const MacOptions& options) {
   const Owned<EVP_MAC, EVP_MAC_free> method(
       name_or_null(name) != nullptr ? EVP_MAC_fetch(nullptr, name.c_str(), nullptr) : nullptr);
-  if (!method) return refuse(ErrorClass::kTypeError, "ERR_INVALID_ARG_VALUE", "Invalid MAC: " + name);
+  if (!method) return refuse(ErrorClass::kTypeError, "ERR_CRYPTO_INVALID_MAC", "Invalid MAC: " + name);
   ParameterList parameters;
   parameters.add_if_given(OSSL_MAC_PARAM_DIGEST, options.digest);
   parameters.add_if_given(OSSL_MAC_PARAM_CIPHER, options.cipher);

@@ -53,7 +53,7 @@ constexpr std::array<uint64_t, 80> kRoundConstants{
 constexpr bool kCanRotate = HWY_TARGET != HWY_AVX2;
 
 // Keeps the operations in the order written. With AVX2 only two of the four vector pipes can shift, and the order
-// that the compiler picks, with the shifts bunched, measured 9% slower than one that alternates.
+// that the compiler picks, with the shifts bunched, measured 11% slower than this, the best of those tried.
 HWY_INLINE Word in_order(Word x) {
   if constexpr (!kCanRotate) asm volatile("" : "+x"(x.raw));
   return x;
@@ -93,12 +93,15 @@ HWY_INLINE void round(State& s, Schedule& w, const uint64_t* constants) {
   const Word f = s[(kA + 5) % 8];
   const Word g = s[(kA + 6) % 8];
   Word t = in_order(s[(kA + 7) % 8] + (w[I] + hn::Set(kTag, constants[I])));
+  if constexpr (Expand) w[I] = in_order(w[I] + small_sigma1(w[(I + 14) % 16]));
+  const Word sigma_e = big_sigma<14, 18, 41>(e);
   t = in_order(t + (g ^ (e & (f ^ g))));
-  t = in_order(t + big_sigma<14, 18, 41>(e));
+  t = in_order(t + sigma_e);
   s[(kA + 3) % 8] = in_order(s[(kA + 3) % 8] + t);
-  if constexpr (Expand) w[I] += small_sigma0(w[(I + 1) % 16]) + w[(I + 9) % 16] + small_sigma1(w[(I + 14) % 16]);
+  if constexpr (Expand) w[I] = in_order(w[I] + w[(I + 9) % 16] + small_sigma0(w[(I + 1) % 16]));
+  const Word sigma_a = big_sigma<28, 34, 39>(a);
   t = in_order(t + (b ^ ((a ^ b) & (b ^ c))));  // b ^ c is the round before's a ^ b
-  s[(kA + 7) % 8] = in_order(t + big_sigma<28, 34, 39>(a));
+  s[(kA + 7) % 8] = in_order(t + sigma_a);
 }
 
 template <bool Expand, size_t... I>
