@@ -1,0 +1,58 @@
+// One request and its response, as seen by whatever carries them: a pooled connection, or a program's dispatcher.
+// fetch, a WebSocket's handshake and a proxy tunnel each extend it.
+import type { Buffer } from '../buffer/buffer.ts';
+import type { Socket } from '../net/socket.ts';
+import type { UrlRecord } from '../url/url_record.ts';
+import type { ReadableCore } from '../webstream/readable_core.ts';
+import type { HeaderList } from './header_list.ts';
+import type { Upstream } from './incoming_body.ts';
+
+export abstract class Exchange implements Upstream {
+  declare readonly url: UrlRecord;
+  declare readonly method: string;
+  /** Lines of the head, less those that the carrier writes: Host, Connection, Upgrade and the framing. */
+  fields = '';
+  /** A stream is locked already. */
+  body: string | Uint8Array | ReadableCore | undefined = undefined;
+  /** In bytes. A stream of unknown length is sent in chunks. */
+  length: number | undefined = undefined;
+  declare closesConnection: boolean;
+  /** The protocol to ask for. */
+  upgrade: string | undefined = undefined;
+  /** Set while it is being carried. */
+  carrier: Upstream | undefined = undefined;
+
+  constructor(url: UrlRecord, method: string) {
+    this.url = url;
+    this.method = method;
+    // Some servers send a body anyway, which would be taken for the next response.
+    this.closesConnection = method === 'HEAD';
+  }
+
+  abstract onResponse(status: number, statusText: string, headers: HeaderList): void;
+  /** The last call, like onEnd and onTakeOver. */
+  abstract onError(error: unknown): void;
+
+  /** False asks for no more until resume(). */
+  onData(_chunk: Uint8Array): boolean {
+    return true;
+  }
+
+  onEnd(): void {}
+
+  /** After an upgrade or a CONNECT, in place of onResponse. The socket is paused, and `rest` came with the head. */
+  onTakeOver(_headers: HeaderList, socket: Socket, _rest: Buffer): void {
+    socket.destroy();
+  }
+
+  resume(): void {
+    this.carrier?.resume();
+  }
+
+  /** Nothing is called afterwards. */
+  abort(): void {
+    const { carrier } = this;
+    this.carrier = undefined;
+    carrier?.abort();
+  }
+}

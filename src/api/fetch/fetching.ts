@@ -1,0 +1,204 @@
+// One call of fetch(), from its arguments through any redirects to the last byte of the response.
+import { lazy } from '../../engine/lazy.ts';
+import { queueMicrotask } from '../../engine/ticks.ts';
+import { encodedSize } from '../buffer/buffer_binding.js';
+import { UTF8 } from '../buffer/encodings.ts';
+import { isByteArray } from '../buffer/fast_buffer.ts';
+import { encodeUtf8 } from '../encoding/text_encoder.ts';
+import { Body } from './body.ts';
+import { Exchange } from './exchange.ts';
+import type { HeaderList } from './header_list.ts';
+import { IncomingBody, type Sink } from './incoming_body.ts';
+import { stateFromArguments } from './request.ts';
+import { writeFields } from './request_fields.ts';
+import type { RequestState } from './request_state.ts';
+import { forbidsBody, isRedirect, Response, ResponseState } from './response.ts';
+import { isHttp } from './urls.ts';
+
+const routing = lazy(() => import('./routing.ts'));
+const localSchemes = lazy(() => import('./local_schemes.ts'));
+const redirects = lazy(() => import('./redirect.ts'));
+const decoding = lazy(() => import('./decoding.ts'));
+const integrity = lazy(() => import('./integrity.ts'));
+const abortListeners = lazy(() => import('../events/abort_listener.ts'));
+
+const codingLine = /\ncontent-encoding:/i;
+const ignore = (): void => {};
+
+/** The request to one URL. */
+class Hop extends Exchange {
+  readonly #call: Fetching;
+  sink: Sink | undefined = undefined;
+
+  constructor(call: Fetching, { url, method, body }: RequestState) {
+    super(url, method);
+    this.#call = call;
+    if (body === null) return;
+    const { content } = body;
+    if (typeof content === 'string' || isByteArray(content)) {
+      this.body = content;
+      this.length = typeof content === 'string' ? encodedSize(content, UTF8) : content.length;
+    } else {
+      // A Blob gives a new stream for each hop.
+      this.body = (content === undefined ? body : new Body(content)).takeCore();
+      this.length = content?.size;
+    }
+  }
+
+  onResponse(status: number, statusText: string, headers: HeaderList): void {
+    try {
+      this.#call.onResponse(this, new ResponseState(status, statusText, headers, null));
+    } catch (error) {
+      this.#call.fail(error);
+    }
+  }
+
+  override onData(chunk: Uint8Array): boolean {
+    return this.sink?.push(chunk) ?? true;
+  }
+
+  override onEnd(): void {
+    if (this.sink === undefined) return;
+    this.#call.stopWatchingSignal();
+    this.sink.end();
+  }
+
+  onError(cause: unknown): void {
+    if (this.#call.hop !== this) return;
+    if (this.sink === undefined) this.#call.fail(cause);
+    else this.#call.stop(new TypeError('terminated', { cause }));
+  }
+
+  override abort(): void {
+    if (this.sink !== undefined) this.#call.stopWatchingSignal();
+    super.abort();
+  }
+}
+
+class Fetching {
+  readonly #request: RequestState;
+  /** Dropped once they have been used: they lead to the response, which the program may abandon. */
+  #resolve: (response: Response) => void;
+  #reject: (error: unknown) => void;
+  #redirectCount = 0;
+  #leftOrigin = false;
+  #isStopped = false;
+  #abortWatch: Disposable | undefined = undefined;
+  hop: Hop | undefined = undefined;
+
+  constructor(request: RequestState, resolve: (response: Response) => void, reject: (error: unknown) => void) {
+    this.#request = request;
+    this.#resolve = resolve;
+    this.#reject = reject;
+  }
+
+  start(): void {
+    const { signal } = this.#request;
+    if (signal?.aborted) return this.stop(signal.reason);
+    this.#abortWatch = signal && abortListeners().addAbortListener(signal, () => this.stop(signal.reason));
+    this.#send();
+  }
+
+  #send(): void {
+    const request = this.#request;
+    try {
+      if (!isHttp(request.url)) {
+        this.stopWatchingSignal();
+        return this.#deliver(localSchemes().localResponse(request));
+      }
+      this.hop = new Hop(this, request);
+      writeFields(this.hop, request);
+      routing().send(this.hop, request.dispatcher);
+    } catch (error) {
+      this.fail(error);
+    }
+  }
+
+  onResponse(hop: Hop, response: ResponseState): void {
+    const { status, headers } = response;
+    const { redirect, method, signal } = this.#request;
+    if (isRedirect(status) && redirect !== 'manual') {
+      if (redirect === 'error') throw new Error('unexpected redirect');
+      if (headers.has('location')) return this.#follow(hop, response);
+    }
+    if (method === 'HEAD' || forbidsBody(status)) {
+      this.stopWatchingSignal();
+      this.#leave(hop, ignore);
+    } else {
+      const incoming = new IncomingBody(signal);
+      incoming.upstream = hop;
+      const codings = headers.mayHave(codingLine) ? headers.get('content-encoding') : undefined;
+      hop.sink = codings === undefined ? incoming : decoding().decodeInto(incoming, codings);
+      response.body = Body.arriving(incoming);
+    }
+    this.#deliver(response);
+  }
+
+  /** Waits for the input in hand to be parsed: if that ends the body, the connection is kept. */
+  #leave(hop: Hop, next: () => void): void {
+    this.hop = undefined;
+    queueMicrotask(() => {
+      hop.abort();
+      if (!this.#isStopped) next();
+    });
+  }
+
+  #follow(hop: Hop, { status, headers }: ResponseState): void {
+    redirects().redirect(this.#request, status, headers, this.#redirectCount++);
+    this.#leftOrigin ||= this.#request.url.origin !== hop.url.origin;
+    this.#leave(hop, () => this.#send());
+  }
+
+  #deliver(response: ResponseState): void {
+    const request = this.#request;
+    response.type = this.#leftOrigin && request.mode === 'cors' ? 'cors' : 'basic';
+    response.url = request.url;
+    response.redirected = this.#redirectCount > 0;
+    response.headers.immutable = true;
+    if (request.integrity === '') this.#settle(response);
+    else this.#verify(response);
+  }
+
+  #settle(response: ResponseState): void {
+    this.#resolve(new Response(response));
+    this.#resolve = this.#reject = ignore;
+  }
+
+  #verify(response: ResponseState): void {
+    if (response.body === null) throw new Error('integrity mismatch');
+    const onWhole = (bytes: Uint8Array): void => {
+      if (!integrity().matchesIntegrity(bytes, this.#request.integrity))
+        return this.fail(new Error('integrity mismatch'));
+      response.body = new Body(bytes);
+      this.#settle(response);
+    };
+    response.body.read({ onWhole, onText: (text) => onWhole(encodeUtf8(text)), onError: (error) => this.fail(error) });
+  }
+
+  stopWatchingSignal(): void {
+    this.#abortWatch?.[Symbol.dispose]();
+    this.#abortWatch = undefined;
+  }
+
+  fail(cause: unknown): void {
+    this.stop(new TypeError('fetch failed', { cause }));
+  }
+
+  /** The error goes to the promise, or to the body if the promise has settled. */
+  stop(error: unknown): void {
+    if (this.#isStopped) return;
+    this.#isStopped = true;
+    this.stopWatchingSignal();
+    this.#reject(error);
+    const { hop } = this;
+    const { body } = this.#request;
+    const upload = hop?.body ?? (body !== null && body.content === undefined && !body.isUnusable && body.takeCore());
+    if (typeof upload === 'object' && !isByteArray(upload)) upload.cancel(error).catch(ignore);
+    hop?.sink?.fail(error);
+    hop?.abort();
+  }
+}
+
+export function startFetch(input: unknown, init: unknown): Promise<Response> {
+  return new Promise((resolve, reject) => new Fetching(stateFromArguments(input, init), resolve, reject).start());
+}

@@ -1,0 +1,1 @@
+export { FormData } from './form_data.ts';

@@ -1,0 +1,1 @@
+export { Response } from './response.ts';

@@ -1,0 +1,38 @@
+// Chooses what carries an exchange: a dispatcher that the program has set, or else a pooled connection.
+import { lazy } from '../../engine/lazy.ts';
+import { globalProxyEnv } from '../http/settings.ts';
+import { ClientConnection } from './client_connection.ts';
+import type { Dispatcher } from './dispatcher.ts';
+import type { Exchange } from './exchange.ts';
+import { takeIdle } from './pool.ts';
+import { portOf } from './urls.ts';
+
+const proxies = lazy(() => import('./proxy.ts'));
+const dispatchers = lazy(() => import('./dispatcher.ts'));
+
+// Where setGlobalDispatcher() of npm's undici leaves one.
+const newerGlobal = Symbol.for('undici.globalDispatcher.2');
+const olderGlobal = Symbol.for('undici.globalDispatcher.1');
+const globals = globalThis as Record<symbol, Dispatcher | undefined>;
+
+// The Fetch Standard's list: ports of other protocols, whose servers might act on lines of a request.
+const badPorts = new Set([
+  0, 1, 7, 9, 11, 13, 15, 17, 19, 20, 21, 22, 23, 25, 37, 42, 43, 53, 69, 77, 79, 87, 95, 101, 102, 103, 104, 109, 110,
+  111, 113, 115, 117, 119, 123, 135, 137, 139, 143, 161, 179, 389, 427, 465, 512, 513, 514, 515, 526, 530, 531, 532,
+  540, 548, 554, 556, 563, 587, 601, 636, 989, 990, 993, 995, 1719, 1720, 1723, 2049, 3659, 4045, 4190, 5060, 5061,
+  6000, 6566, 6665, 6666, 6667, 6668, 6669, 6679, 6697, 10080,
+]);
+
+export function send(exchange: Exchange, given: Dispatcher | undefined): void {
+  const { url } = exchange;
+  if (badPorts.has(portOf(url))) throw new Error('bad port');
+  const dispatcher = given ?? globals[newerGlobal] ?? globals[olderGlobal];
+  if (dispatcher !== undefined) return dispatchers().dispatch(dispatcher, exchange);
+  const env = globalProxyEnv();
+  const proxy = env && proxies().proxyFor(env, url);
+  const origin = url.href.slice(0, url.pathStart);
+  const route = proxy === undefined ? origin : `${origin} ${proxy.url.href}`;
+  const idle = exchange.upgrade === undefined ? takeIdle(route) : undefined;
+  if (idle === undefined) new ClientConnection(route).open(exchange, proxy);
+  else idle.carry(exchange);
+}
