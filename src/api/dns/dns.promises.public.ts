@@ -1,5 +1,9 @@
 // node:dns/promises.
+import { defineLazy } from '../../engine/lazy.ts';
 import { promised } from './lookup.ts';
-import { sharedMembers } from './shared_members.ts';
+import { defaultQueries, resolvers, sharedMembers } from './shared_members.ts';
 
-export default { ...promised, ...sharedMembers };
+export default defineLazy(
+  { ...promised, ...sharedMembers, ...defaultQueries('PromisesResolver') },
+  { Resolver: () => resolvers().PromisesResolver },
+);

@@ -80,6 +80,9 @@ function parseQuery(hostname: string, options: unknown): Query {
   return query;
 }
 
+export const asciiName = (name: string): string =>
+  /^[ -~]*$/.test(name) ? name : urls().default.domainToASCII(name) || name;
+
 const emptyHostname = (hostname: unknown): Error => invalidArgValue('hostname', hostname, 'must be a non-empty string');
 
 function lookupError(cause: Error, hostname: string): Error {
@@ -91,7 +94,6 @@ function lookupError(cause: Error, hostname: string): Error {
 function resolve({ hostname, family, hints, order }: Query, done: (error: Error | null, found: Found[]) => void): void {
   const literal = isIP(hostname);
   if (literal !== 0) return nextTick(done, null, [{ address: hostname, family: literal }]);
-  const ascii = /^[ -~]*$/.test(hostname) ? hostname : urls().default.domainToASCII(hostname) || hostname;
   const report = startEntry('dns', 'lookup', { hostname, family, hints, verbatim: order === 'verbatim', order });
   const onAddresses = (error: Error | null, addresses: string[]): void => {
     if (error) return done(lookupError(error, hostname), []);
@@ -100,7 +102,7 @@ function resolve({ hostname, family, hints, order }: Query, done: (error: Error 
     done(null, found);
     report?.({ addresses: found.map(({ address }) => address) });
   };
-  findAddresses.queue(onAddresses, ascii, family, hints);
+  findAddresses.queue(onAddresses, asciiName(hostname), family, hints);
 }
 
 export function lookup(hostname: string, options: unknown, callback?: unknown): object {
