@@ -1,6 +1,14 @@
 // node:_http_outgoing, an old name for part of node:http.
 import http from './http.public.ts';
+import { kHighWaterMark } from './outgoing_message.ts';
 
 const { OutgoingMessage, isValidHeaderName, isValidHeaderValue, validateHeaderName, validateHeaderValue } = http;
 
-export default { isValidHeaderName, isValidHeaderValue, validateHeaderName, validateHeaderValue, OutgoingMessage };
+export default {
+  kHighWaterMark,
+  isValidHeaderName,
+  isValidHeaderValue,
+  validateHeaderName,
+  validateHeaderValue,
+  OutgoingMessage,
+};

@@ -1,9 +1,11 @@
 // The client's side of a connection: it sends one request at a time, and reads its response. It stays with its socket
 // from request to request, but reads only while it has one, since between them the socket is its agent's.
 import { setContext } from '../../engine/async_context.ts';
+import { lazy } from '../../engine/lazy.ts';
 import { nextTick } from '../../engine/ticks.ts';
 import type { Buffer } from '../buffer/buffer.ts';
 import { channel } from '../diagnostics_channel/channel.ts';
+import { isObserved } from '../perf_hooks/timeline.ts';
 import { type ClientRequest, kContext } from './client_request.ts';
 import { connectionReset } from './errors.ts';
 import type { Head } from './head.ts';
@@ -14,6 +16,7 @@ import { kState } from './outgoing_message.ts';
 import type { Carrier, HttpSocket } from './outgoing_state.ts';
 import { defaultMaxHeaderSize, fieldLimitOf, Strictness, strictnessOf } from './settings.ts';
 
+const timing = lazy(() => import('./timing.ts'));
 const failures = channel('http.client.request.error');
 const responses = channel('http.client.response.finish');
 
@@ -66,13 +69,12 @@ export class ClientConnection extends MessageReader implements Carrier, Source {
   request: ClientRequest | null = null;
   /** The response whose body is arriving. */
   arriving: IncomingState | null = null;
-  /** The request has been told that it failed. */
-  hasFailed = false;
   readonly hasMoreToSend = false;
   /** A request is about to start. */
   isReserved = false;
   earlyError: Error | undefined = undefined;
   hasClosed = false;
+  reportTiming: ((response: IncomingMessage) => void) | undefined = undefined;
 
   constructor(socket: HttpSocket) {
     super(MessageKind.response, Strictness.strict, 0);
@@ -97,7 +99,8 @@ export class ClientConnection extends MessageReader implements Carrier, Source {
     const state = request[kState];
     this.reset(strictnessOf(request), request.maxHeaderSize || defaultMaxHeaderSize());
     this.request = socket._httpMessage = request;
-    this.hasFailed = this.isReserved = false;
+    this.isReserved = false;
+    this.reportTiming = isObserved('http') ? timing().timeRequest(request) : undefined;
     state.carrier = request.parser = socket.parser = this;
     state.useSocket(socket);
     socket.on('end', onSocketEnd).on('drain', onSocketDrain);
@@ -151,6 +154,7 @@ export class ClientConnection extends MessageReader implements Carrier, Source {
     response.req = request;
     response.on('end', onResponseEnd);
     socket.on('timeout', onResponseTimeout);
+    this.reportTiming?.(response);
     if (responses.hasSubscribers) responses.publish({ request, response });
     if (request.aborted || !request.emit('response', response)) response._dump();
   }
@@ -238,13 +242,13 @@ export class ClientConnection extends MessageReader implements Carrier, Source {
   }
 
   #fail(request: ClientRequest, error: Error): void {
-    this.hasFailed = this.socket._hadError = true;
+    this.socket._hadError = true;
     setContext(request[kContext]);
     failRequest(request, error);
   }
 
   #failIfUnanswered(request: ClientRequest): void {
-    if (request.res === null && !this.hasFailed) this.#fail(request, connectionReset('socket hang up'));
+    if (request.res === null && !this.socket._hadError) this.#fail(request, connectionReset('socket hang up'));
   }
 
   onSocketError(error: Error): void {

@@ -10,6 +10,7 @@ const agents = lazy(() => import('./agent.ts'));
 const clients = lazy(() => import('./client.ts'));
 const connections = lazy(() => import('./server_connection.ts'));
 const incoming = lazy(() => import('./incoming_message.ts'));
+const masking = lazy(() => import('./websocket_mask.ts'));
 const outgoing = lazy(() => import('./outgoing_message.ts'));
 const proxies = lazy(() => import('./proxy.ts'));
 const requests = lazy(() => import('./client_request.ts'));
@@ -54,6 +55,7 @@ export default defineLazy(
     ...exportsOf(responses, 'ServerResponse'),
     ...exportsOf(clients, 'get', 'request'),
     ...exportsOf(proxies, 'setGlobalProxyFromEnv'),
+    ...exportsOf(masking, 'websocketMask', 'websocketUnmask'),
     WebSocket: () => Reflect.get(globalThis, 'WebSocket'),
     CloseEvent: () => Reflect.get(globalThis, 'CloseEvent'),
     MessageEvent: () => Reflect.get(globalThis, 'MessageEvent'),

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "api/buffer/codec.h"
+#include "api/http/mask.h"
 #include "api/http/parser.h"
 #include "api/net/stream.h"
 #include "engine/binding.h"
@@ -28,9 +29,10 @@ struct Facts {
   int32_t body_length;
   int32_t used;
   int32_t field_count;
-  // JavaScript makes a Buffer this small far faster than C++ can.
-  std::array<char, 64> short_body;
 };
+
+// A piece of body up to this size goes into Buffer's pool, which costs far less than an ArrayBuffer of its own.
+constexpr size_t kShortBody = 2048;
 
 struct Shared : ModuleState {
   Facts unattached{};
@@ -109,6 +111,12 @@ class ScriptParser final : public Native, public net::Stream::Reader {
     parser_.next(none);
   }
 
+  // Fills `out` with the last of the tapped bytes that have been parsed.
+  void copy_parsed(MutableByteView out) {
+    const std::string_view parsed = tapped_.substr(0, tapped_.size() - unread_.size());
+    if (out.size() <= parsed.size()) std::ranges::copy(as_bytes(parsed).last(out.size()), out.begin());
+  }
+
   Result<Bytes> take_tapped(bool from_start) {
     const std::string_view unread = std::exchange(unread_, {});
     return Bytes::copy_of(as_bytes(from_start ? tapped_ : unread));
@@ -131,8 +139,7 @@ class ScriptParser final : public Native, public net::Stream::Reader {
 
   MaybeValue copy_body(Realm& realm) {
     const std::string_view body = parser_.text();
-    if (body.size() > facts_.short_body.size()) return to_js(realm, Bytes::copy_of(as_bytes(body)));
-    std::ranges::copy(body, facts_.short_body.begin());
+    if (body.size() > kShortBody) return to_js(realm, Bytes::copy_of(as_bytes(body)));
     return v8::Undefined(realm.isolate());
   }
 
@@ -200,7 +207,16 @@ int write_message(v8::Isolate* isolate, net::Stream& stream, v8::Local<v8::Strin
   return more_follows && stream.queued_bytes() < buffer.size() ? 0 : stream.flush();
 }
 
+void mask_bytes(ByteView source, ByteView mask, MutableByteView output, size_t offset, size_t length) {
+  uint32_t key = 0;
+  if (length == 0 || mask.size() != sizeof key || length > source.size() || offset + length > output.size()) return;
+  std::memcpy(&key, mask.data(), sizeof key);
+  std::memmove(&output[offset], source.data(), length);
+  apply_mask(output.subspan(offset, length), key);
+}
+
 constexpr std::array kBindings{
+    expose<mask_bytes, "maskBytes", "source", "mask", "output", "offset", "length">,
     expose<share_facts, "shareFacts", "memory">,
     expose<method_names, "methodNames">,
     expose<new_parser, "newParser", "kind", "strictness", "limit">,
@@ -208,6 +224,7 @@ constexpr std::array kBindings{
     expose<&ScriptParser::tap, "tapStream", "parser", "stream", "onInput">,
     expose<&ScriptParser::untap, "untapStream", "parser", "stream">,
     expose<&ScriptParser::parse_tapped, "parseTapped", "parser">,
+    expose<&ScriptParser::copy_parsed, "copyParsed", "parser", "out">,
     expose<&ScriptParser::take_tapped, "takeTapped", "parser", "fromStart">,
     expose<&ScriptParser::parse_bytes, "parseBytes", "parser", "bytes", "offset">,
     expose<&ScriptParser::finish, "finishParsing", "parser">,

@@ -14,10 +14,18 @@ export function resetParser(parser: NativeParser, kind: number, strictness: numb
 export function tapStream(parser: NativeParser, stream: NativeStream, onInput: () => void): boolean;
 export function untapStream(parser: NativeParser, stream: NativeStream): void;
 export function parseTapped(parser: NativeParser): StepValue;
+export function copyParsed(parser: NativeParser, out: Uint8Array): void;
 export function takeTapped(parser: NativeParser, fromStart: boolean): ArrayBuffer;
 export function parseBytes(parser: NativeParser, bytes: Uint8Array, offset: number): StepValue;
 export function finishParsing(parser: NativeParser): StepValue;
 export function skipBody(parser: NativeParser): void;
+export function maskBytes(
+  source: ArrayBufferView,
+  mask: ArrayBufferView,
+  output: ArrayBufferView,
+  offset: number,
+  length: number,
+): void;
 export function writeMessage(
   stream: NativeStream,
   before: string,

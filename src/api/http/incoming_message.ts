@@ -200,15 +200,19 @@ function construct(this: IncomingMessage, socket: HttpSocket): void {
   this.httpVersionMinor = null;
   this.httpVersion = null;
   this.complete = false;
-  this.joinDuplicateHeaders = false;
-  this.aborted = false;
   this.upgrade = null;
   this.url = '';
   this.method = null;
-  this.statusCode = null;
-  this.statusMessage = null;
   this.client = socket;
 }
+
+// Most requests never change these, and each own property adds to the cost of swapping a prototype.
+Object.assign(IncomingMessageClass.prototype, {
+  joinDuplicateHeaders: false,
+  aborted: false,
+  statusCode: null,
+  statusMessage: null,
+});
 
 Object.defineProperty(IncomingMessageClass.prototype, '_readableState', {
   configurable: true,

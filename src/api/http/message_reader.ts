@@ -3,6 +3,7 @@
 // It listens for 'data', so any Duplex will do. On one of rondo's own sockets it also taps the C++ stream: while the
 // socket flows and nobody else listens, the parser reads the bytes where they lie, and no Buffer or event is made.
 // At any other time they go through the socket as usual, so pause(), unshift() and 'data' listeners keep their meaning.
+import { allocatePooled } from '../buffer/allocation.ts';
 import { Buffer } from '../buffer/buffer.ts';
 import { FastBuffer } from '../buffer/fast_buffer.ts';
 import { EventEmitter } from '../events/emitter.ts';
@@ -38,9 +39,10 @@ const Fact = {
   count: 14,
 } as const;
 
-const memory = new ArrayBuffer(Fact.count * 4 + 64);
-const facts = new Int32Array(memory, 0, Fact.count);
-const shortBody = new Uint8Array(memory, Fact.count * 4);
+/** A read this full is part of a bulk transfer, which the socket reads straight into the Buffers that are handed on. */
+const bulkSize = 60 * 1024;
+const memory = new ArrayBuffer(Fact.count * 4);
+const facts = new Int32Array(memory);
 let isMemoryShared = false;
 const fact = (index: number): number => facts[index] as number;
 
@@ -69,12 +71,6 @@ export function readerOf(socket: Socket): MessageReader | undefined {
   return (socket as ReadSocket)[kReader];
 }
 
-function copyShortBody(length: number): Buffer {
-  const chunk = new FastBuffer(length);
-  for (let i = 0; i < length; i++) chunk[i] = shortBody[i] as number;
-  return chunk;
-}
-
 export abstract class MessageReader {
   declare socket: Socket;
   /** Part of a message has arrived, and not its end. */
@@ -88,6 +84,7 @@ export abstract class MessageReader {
   declare private hasMore: boolean;
   declare private isReading: boolean;
   declare private owesEnd: boolean;
+  declare private owesTap: boolean;
 
   /** `strictness` and the default limit come from settings.ts. */
   constructor(kind: number, strictness: number, maxHeaderSize: number) {
@@ -100,7 +97,7 @@ export abstract class MessageReader {
     this.tapped = undefined;
     this.chunk = undefined;
     this.offset = 0;
-    this.hasMore = this.isReading = this.owesEnd = false;
+    this.hasMore = this.isReading = this.owesEnd = this.owesTap = false;
   }
 
   protected abstract onHead(head: Head): void;
@@ -130,7 +127,19 @@ export abstract class MessageReader {
   listenTo(socket: Socket): void {
     this.attachTo(socket);
     socket.on('data', onSocketData);
+    this.tap();
+  }
+
+  private untap(): void {
+    if (this.tapped !== undefined) native.untapStream(this.parser, this.tapped);
+    this.tapped = undefined;
+    this.owesTap = false;
+  }
+
+  private tap(): void {
+    const { socket } = this;
     const handle = socket._handle;
+    this.owesTap = false;
     if (this.tapped !== undefined || !(handle instanceof StreamHandle) || handle.owner !== socket) return;
     if (native.tapStream(this.parser, handle.stream, this.readTapped.bind(this))) this.tapped = handle.stream;
   }
@@ -143,8 +152,7 @@ export abstract class MessageReader {
   /** Leaves the socket for good, as after an upgrade. Call takeRest() first if the unread input matters. */
   release(): void {
     if (this.hasMore) this.takeRest();
-    if (this.tapped !== undefined) native.untapStream(this.parser, this.tapped);
-    this.tapped = undefined;
+    this.untap();
     if (this.socket === null || readerOf(this.socket) !== this) return;
     this.stopListening();
     (this.socket as ReadSocket)[kReader] = undefined;
@@ -253,11 +261,19 @@ export abstract class MessageReader {
   private bodyFrom(copy: ArrayBuffer | undefined): Buffer {
     const length = fact(Fact.bodyLength);
     if (this.chunk !== undefined) return this.chunk.subarray(this.offset - length, this.offset);
-    return copy === undefined ? copyShortBody(length) : new FastBuffer(copy);
+    if (length >= bulkSize && this.withinMessage) {
+      this.untap();
+      this.owesTap = true;
+    }
+    if (copy !== undefined) return new FastBuffer(copy);
+    const chunk = allocatePooled(length);
+    native.copyParsed(this.parser, chunk);
+    return chunk;
   }
 
   private endMessage(trailers: string | undefined): void {
     this.owesEnd = false;
+    if (this.owesTap) this.tap();
     this.onEnd(trailers !== undefined && trailers.length > 2 ? new Head(trailers, 0, fact(Fact.flags)) : undefined);
   }
 

@@ -5,7 +5,7 @@ import { validateString } from '../../engine/validate.ts';
 import { captureRejectionSymbol } from '../events/emitter.ts';
 import { withMembersOf } from '../events/legacy_constructor.ts';
 import { cannotPipe } from '../stream/errors.ts';
-import type { Done } from '../stream/options.ts';
+import { type Done, getDefaultHighWaterMark } from '../stream/options.ts';
 import { emitterDefaults, initEmitter, Stream } from '../stream/stream.ts';
 import { headersSent, invalidCharacter } from './errors.ts';
 import { FieldList, type FieldValue, fieldName, hasInvalidCharacter, lowerName, validateHeaderName } from './fields.ts';
@@ -13,6 +13,8 @@ import { type GivenFields, storeHead } from './outgoing_head.ts';
 import { type Chunk, checkChunk, type HttpSocket, OutgoingState } from './outgoing_state.ts';
 
 export const kState: unique symbol = Symbol('state');
+
+export const kHighWaterMark: unique symbol = Symbol('kHighWaterMark');
 
 export interface OutgoingOptions {
   highWaterMark?: number | undefined;
@@ -261,6 +263,10 @@ class OutgoingMessageClass extends Stream {
 
   get writableHighWaterMark(): number {
     return this[kState]?.limit;
+  }
+
+  get [kHighWaterMark](): number {
+    return this[kState]?.highWaterMark || getDefaultHighWaterMark();
   }
 
   get writableCorked(): number {

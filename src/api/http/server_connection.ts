@@ -17,6 +17,7 @@ import type { Buffer } from '../buffer/buffer.ts';
 import { channel } from '../diagnostics_channel/channel.ts';
 import { IdleTimer } from '../net/idle_timer.ts';
 import { StreamHandle } from '../net/stream_handle.ts';
+import { isObserved } from '../perf_hooks/timeline.ts';
 import { nowMs } from '../timers/timers_binding.js';
 import { connectionReset } from './errors.ts';
 import { type Head, HeadFlag } from './head.ts';
@@ -30,6 +31,7 @@ import type { ServerResponse } from './server_response.ts';
 import { type HttpServer, type Serving, servingOf } from './serving.ts';
 import { defaultMaxHeaderSize, fieldLimitOf, Strictness, strictnessOf } from './settings.ts';
 
+const timing = lazy(() => import('./timing.ts'));
 const upgrading = lazy(() => import('./upgrade_stream.ts'));
 const requestStarts = channel('http.server.request.start');
 const responseFinishes = channel('http.server.response.finish');
@@ -156,7 +158,8 @@ export class ServerConnection extends MessageReader implements Carrier, Source {
     if (server.joinDuplicateHeaders) request.joinDuplicateHeaders = true;
     this.arriving = state;
     if (head.upgrades && this.#upgrade(request, head)) return;
-    if (!head.hasBody && serving.optimizesEmptyRequests) state.ended = state.dumped = state.passed = true;
+    const isEmpty = (head.flags & (HeadFlag.hasLength | HeadFlag.hasCoding)) === 0;
+    if (isEmpty && serving.optimizesEmptyRequests) state.ended = state.dumped = state.passed = true;
 
     const response = new serving.ServerResponse(request, serving.responseOptions(server, socket));
     const outgoing = response[kState];
@@ -168,6 +171,7 @@ export class ServerConnection extends MessageReader implements Carrier, Source {
     outgoing.uniqueNames = serving.uniqueNames;
     outgoing.isRelaxed = this.isRelaxed;
     if (requestStarts.hasSubscribers) requestStarts.publish({ request, response, socket, server });
+    if (isObserved('http')) timing().timeServing(request, response);
     this.#enqueue(outgoing);
     if (head.major !== 1 || head.minor !== 1) server.emit('request', request, response);
     else this.#dispatch(request, response, head);
@@ -276,14 +280,13 @@ export class ServerConnection extends MessageReader implements Carrier, Source {
     if (next === null) this.last = null;
     if (!request.isUnwatched) request.dumpIfUnread();
     nextTick(closeExchange, response);
-    if (this.isOver) return;
     if (response.isLast) {
       if (typeof socket.destroySoon === 'function') socket.destroySoon();
       else socket.end();
     } else if (next !== null) {
       this.#giveSocket(next);
       next.flush();
-    } else {
+    } else if (!this.isOver) {
       this.#awaitNextRequest();
     }
   }
