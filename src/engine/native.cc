@@ -3,6 +3,7 @@
 #include <v8-template.h>
 
 #include "engine/realm.h"
+#include "engine/teardown.h"
 
 namespace rondo {
 namespace {
@@ -19,9 +20,9 @@ void* marker() { return const_cast<char*>(&kMarker); }
 }  // namespace
 
 // Lists the live objects, because V8 runs no weak callbacks when an isolate ends.
-class Native::Registry : public ModuleState {
+class Native::Registry : public EarlyReleaser {
  public:
-  explicit Registry(Realm& realm) : isolate(realm.isolate()) {
+  explicit Registry(Realm& realm) : EarlyReleaser(realm), isolate(realm.isolate()) {
     const v8::Local<v8::FunctionTemplate> type = v8::FunctionTemplate::New(isolate);
     type->SetClassName(v8::String::NewFromUtf8Literal(isolate, "NativeHandle"));
     type->InstanceTemplate()->SetInternalFieldCount(kFieldCount);
@@ -29,17 +30,34 @@ class Native::Registry : public ModuleState {
   }
 
   ~Registry() override {
-    // One that pins others goes before them; what remains pins only itself.
+    Registry::release_objects();
+    for (void* memory : husks) ::operator delete(memory);
+  }
+
+  // Objects go before the states that they refer to, and one that pins others goes before them.
+  void release_objects() override {
     while (first != nullptr) {
-      Native* victim = first;
-      while (victim->pins_ > 0 && victim->next_ != nullptr) victim = victim->next_;
-      delete victim;
+      std::vector<Native*> idle;
+      for (Native* native = first; native != nullptr; native = native->next_) {
+        if (native->pins_ == 0) idle.push_back(native);
+      }
+      for (Native* native : idle) delete native;
+      while (idle.empty() && first != nullptr) destroy_pinned(first);
     }
+  }
+
+  // A state or another object may still hold the pin, so a bare Native stays behind for it to let go of.
+  void destroy_pinned(Native* native) {
+    husks.push_back(dynamic_cast<void*>(native));
+    ++native->pins_;
+    native->~Native();
+    std::construct_at(native)->pins_ = SIZE_MAX;
   }
 
   v8::Isolate* isolate;
   v8::Global<v8::ObjectTemplate> shape;
   Native* first = nullptr;
+  std::vector<void*> husks;
 };
 
 Native::~Native() {

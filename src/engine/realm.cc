@@ -3,7 +3,23 @@
 #include <algorithm>
 #include <atomic>
 
+#include "engine/teardown.h"
+
 namespace rondo {
+namespace {
+
+struct EarlyReleasers final : ModuleState {
+  // Newest first, and by index, since a step may add a state.
+  void tell(void (EarlyReleaser::*step)()) {
+    for (size_t i = all.size(); i-- > 0;) (all[i]->*step)();
+  }
+
+  std::vector<EarlyReleaser*> all;
+};
+
+}  // namespace
+
+EarlyReleaser::EarlyReleaser(Realm& realm) { realm.state<EarlyReleasers>().all.push_back(this); }
 
 Realm::Realm(v8::Local<v8::Context> context, Loop& loop, Pool& pool, Library& library, const Launch& launch)
     : isolate_(v8::Isolate::GetCurrent()),
@@ -16,6 +32,10 @@ Realm::Realm(v8::Local<v8::Context> context, Loop& loop, Pool& pool, Library& li
 }
 
 Realm::~Realm() {
+  loop_.flush_corked();
+  state<EarlyReleasers>().tell(&EarlyReleaser::cancel_requests);
+  loop_.discard_tasks();
+  state<EarlyReleasers>().tell(&EarlyReleaser::release_objects);
   loop_.discard_tasks();
   while (!states_.empty()) {
     std::unique_ptr<ModuleState> newest = std::move(states_.back());

@@ -5,7 +5,9 @@ export const promisifyCustom: unique symbol = Symbol.for('nodejs.util.promisify.
 /** On a function whose callback gets several values: the keys under which util.promisify gathers them. */
 export const promisifyNames: unique symbol = Symbol('promisifyNames');
 /**
- * How structuredClone copies an instance: a method that returns the copy, or null if it must refuse.
+ * How a structured clone copies an instance (see api/v8/clone_protocol.ts); null if it must refuse.
  * C++ finds the symbol by its registered name.
  */
 export const cloneMethod: unique symbol = Symbol.for('rondo.clone');
+/** The same for a transfer list. Such a class also has a cloneMethod of null. */
+export const transferMethod: unique symbol = Symbol('transferMethod');

@@ -47,7 +47,8 @@ defineGlobals({
   hidden: { process, console, Buffer },
 });
 
-export function start(): void {
+/** What the main thread and a worker both do first. */
+export function prepareRuntime(): void {
   startTimes.ready = elapsedMs();
   attachAgenda(agenda, runTimers, runImmediates);
   if (hasFlag('--no-warnings') || readVariable('NODE_NO_WARNINGS') === '1') process.removeAllListeners('warning');
@@ -55,6 +56,10 @@ export function start(): void {
   if (hasFlag('--throw-deprecation')) process.throwDeprecation = true;
   if (hasFlag('--trace-deprecation')) process.traceDeprecation = true;
   if (hasFlag('--trace-warnings')) process.traceProcessWarnings = true;
+}
+
+export function start(): void {
+  prepareRuntime();
   if (hasFlag('--title')) process.title = optionValue('--title') as string;
   const supervise = supervisor();
   if (supervise !== undefined) return supervise();

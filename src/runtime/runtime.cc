@@ -1,21 +1,38 @@
 #include "runtime/runtime.h"
 
+#include <v8-exception.h>
 #include <v8-snapshot.h>
 
 #include <algorithm>
 
+#include "base/check.h"
 #include "engine/buffer_allocator.h"
 #include "engine/door.h"
 
 namespace rondo {
 namespace {
 
-v8::ResourceConstraints heap_limits() {
+// V8 aborts the process if the snapshot does not fit, or if a jump cannot cross the code range.
+constexpr double kSmallestHeapMb = 4;
+constexpr double kLargestCodeRangeMb = 128;
+
+struct Owner final : ModuleState {
+  Runtime* runtime = nullptr;
+};
+
+// Also fills in the defaults.
+v8::ResourceConstraints constraints_for(Limits& limits) {
   const uint64_t container_limit = uv_get_constrained_memory();
   const uint64_t total = uv_get_total_memory();
-  v8::ResourceConstraints limits;
-  limits.ConfigureDefaults(container_limit > 0 ? std::min(container_limit, total) : total, 0);
-  return limits;
+  v8::ResourceConstraints heap;
+  heap.ConfigureDefaults(container_limit > 0 ? std::min(container_limit, total) : total, 0);
+  if (limits.young_mb > 0) heap.set_max_young_generation_size_in_bytes(to_bytes(limits.young_mb));
+  if (limits.old_mb > 0) heap.set_max_old_generation_size_in_bytes(to_bytes(std::max(limits.old_mb, kSmallestHeapMb)));
+  if (limits.code_mb > 0) heap.set_code_range_size_in_bytes(to_bytes(std::min(limits.code_mb, kLargestCodeRangeMb)));
+  limits.young_mb = static_cast<double>(heap.max_young_generation_size_in_bytes()) / kBytesPerMb;
+  limits.old_mb = static_cast<double>(heap.max_old_generation_size_in_bytes()) / kBytesPerMb;
+  limits.code_mb = static_cast<double>(heap.code_range_size_in_bytes()) / kBytesPerMb;
+  return heap;
 }
 
 MaybeValue format_stack(v8::Local<v8::Context> context, v8::Local<v8::Value> error, v8::Local<v8::Array> sites) {
@@ -25,16 +42,17 @@ MaybeValue format_stack(v8::Local<v8::Context> context, v8::Local<v8::Value> err
 
 }  // namespace
 
-Runtime::Runtime(Host host, Loop& loop, const Launch& launch)
-    : platform_(host.platform),
+Runtime::Runtime(Host host, Loop& loop, const Launch& launch, Limits limits)
+    : host_(host),
+      limits_(limits),
       snapshot_{.data = host.image.snapshot().data(), .raw_size = static_cast<int>(host.image.snapshot().size())},
       isolate_(v8::Isolate::Allocate()) {
   v8::Isolate::CreateParams params;
   params.array_buffer_allocator_shared = std::make_shared<BufferAllocator>();
-  params.constraints = heap_limits();
+  params.constraints = constraints_for(limits_);
   params.snapshot_blob = &snapshot_;
   params.external_references = host.image.external_references();
-  platform_.attach(isolate_, loop);
+  host.platform.attach(isolate_, loop);
   v8::Isolate::Initialize(isolate_, params);
   isolate_->Enter();
   isolate_->SetPrepareStackTraceCallback(format_stack);
@@ -44,9 +62,13 @@ Runtime::Runtime(Host host, Loop& loop, const Launch& launch)
   context->Enter();
   library_ = std::make_unique<Library>(context, host.image);
   realm_ = std::make_unique<Realm>(context, loop, host.pool, *library_, launch);
+  realm_->state<Owner>().runtime = this;
 }
 
+Runtime& Runtime::of(Realm& realm) { return *realm.state<Owner>().runtime; }
+
 Runtime::~Runtime() {
+  isolate_->RemoveBeforeCallEnteredCallback(keep_stopped);
   {
     const v8::HandleScope scope(isolate_);
     const v8::Local<v8::Context> context = realm_->context();
@@ -55,28 +77,50 @@ Runtime::~Runtime() {
     context->Exit();
   }
   isolate_->Exit();
-  isolate_->Dispose();
-  platform_.detach(isolate_);
+  // In three steps, so that no other thread is given this address while the platform still knows it.
+  isolate_->Deinitialize();
+  host_.platform.detach(isolate_);
+  v8::Isolate::Free(isolate_);
 }
 
-int Runtime::run() {
+void Runtime::allow_stopping(std::string_view entry) {
+  const v8::HandleScope scope(isolate_);
+  realm_->state<Door>();
+  check(!library_->load(entry).IsEmpty(), "the library loads");
+  isolate_->AddBeforeCallEnteredCallback(keep_stopped);
+}
+
+// V8 forgets a termination once the stack has unwound, and the loop may have more tasks in hand.
+void Runtime::keep_stopped(v8::Isolate* isolate) {
+  if (of(Realm::of(isolate)).stopped_.load(std::memory_order_relaxed)) isolate->TerminateExecution();
+}
+
+void Runtime::stop() {
+  stopped_ = true;
+  isolate_->TerminateExecution();
+  realm_->loop().inbox()->post([&loop = realm_->loop()] { loop.stop(); });
+}
+
+int Runtime::run(std::string_view entry) {
   auto& door = realm_->state<Door>();
-  door.run_export("runtime/main", "start");
+  door.run_export(entry, "start");
   do {
     run_loop();
     door.run_export("api/process/exit", "emitBeforeExit");
-  } while (realm_->loop().alive() || isolate_->HasPendingBackgroundTasks());
+  } while (!stopped_ && (realm_->loop().alive() || isolate_->HasPendingBackgroundTasks()));
   door.run_export("api/process/exit", "emitNaturalExit");
 
   const v8::HandleScope scope(isolate_);
-  return call_library(*realm_, "api/process/exit", "finishExit").ToLocalChecked().As<v8::Int32>()->Value();
+  const v8::TryCatch termination(isolate_);
+  v8::Local<v8::Value> code;
+  return call_library(*realm_, "api/process/exit", "finishExit").ToLocal(&code) ? code.As<v8::Int32>()->Value() : 1;
 }
 
 void Runtime::run_loop() {
   Loop& loop = realm_->loop();
-  loop.run();
+  if (!stopped_) loop.run();
   // WebAssembly that is still compiling has a promise to settle.
-  while (isolate_->HasPendingBackgroundTasks()) {
+  while (!stopped_ && isolate_->HasPendingBackgroundTasks()) {
     loop.await_event();
     loop.run();
   }

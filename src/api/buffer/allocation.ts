@@ -1,6 +1,7 @@
 // Where Buffers get their memory. An ArrayBuffer costs far more than a view of one, so small Buffers are
 // cut from a shared pool. The first pool is made on first use, and so stays out of the snapshot.
 import { hasFlag } from '../../engine/options.ts';
+import { markAsUntransferable } from '../v8/untransferable.ts';
 import { allocate, encodedSize, encodeInto, encodeIntoPool, paddingToAlign, renewPool } from './buffer_binding.js';
 import type { Buffer } from './buffer_type.ts';
 import { UTF8, UTF16LE } from './encodings.ts';
@@ -37,6 +38,7 @@ function isPoolable(size: number): boolean {
 function replacePool(): void {
   const size = Math.min(settings.poolSize >>> 0, LARGEST_POOL) + CACHE_LINE;
   pool.memory = renewPool(size, mustZero());
+  markAsUntransferable(pool.memory);
   pool.size = size;
   pool.used = 0;
 }

@@ -1,11 +1,12 @@
 // Blob: a list of immutable parts, which slices and other Blobs share without copying.
-import { codedError, invalidArgType, invalidArgValue, invalidThis } from '../../engine/errors.ts';
+import { codedError, invalidArgType, invalidArgValue, invalidState, invalidThis } from '../../engine/errors.ts';
 import { lazy } from '../../engine/lazy.ts';
 import { cloneMethod, inspectCustom } from '../../engine/symbols.ts';
 import { TextDecoder } from '../encoding/text_decoder.ts';
 import { encodeUtf8 } from '../encoding/text_encoder.ts';
 import { defineInterface, showFields } from '../encoding/web_interface.ts';
 import { isAnyArrayBuffer } from '../util/types.ts';
+import type { Description } from '../v8/clone_protocol.ts';
 import { bytesOf } from './fast_buffer.ts';
 
 const streams = lazy(() => import('../webstream/readable_stream.ts'));
@@ -192,8 +193,12 @@ export class Blob {
     return streamOf(readText(checked(this).#parts));
   }
 
-  [cloneMethod](): Blob {
-    return assemble(this.#parts, this.#type);
+  [cloneMethod](): Description {
+    const pieces = this.#parts.map(({ source, start, end }) => {
+      if (!(source instanceof Uint8Array)) throw invalidState('File-backed Blobs are not cloneable', TypeError);
+      return end - start === source.buffer.byteLength ? source : source.slice(start, end);
+    });
+    return ['Blob', [pieces, this.#type]];
   }
 
   [inspectCustom](depth: number, options: object): unknown {
@@ -210,4 +215,11 @@ function checked(blob: unknown): Blob {
 /** A Blob whose bytes are read on demand, for fs.openAsBlob. */
 export function blobFromSource(source: BlobSource, size: number, type: string): Blob {
   return assemble([{ source, start: 0, end: size }], type);
+}
+
+export function reviveBlob([pieces, type]: [Uint8Array[], string]): Blob {
+  return assemble(
+    pieces.map((source) => ({ source, start: 0, end: source.length })),
+    type,
+  );
 }

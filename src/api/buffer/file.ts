@@ -2,7 +2,8 @@
 import { invalidThis, missingArgs } from '../../engine/errors.ts';
 import { cloneMethod, inspectCustom } from '../../engine/symbols.ts';
 import { defineInterface, showFields } from '../encoding/web_interface.ts';
-import { Blob, type BlobOptions } from './blob.ts';
+import type { Description } from '../v8/clone_protocol.ts';
+import { Blob, type BlobOptions, reviveBlob } from './blob.ts';
 
 export class File extends Blob {
   #name: string;
@@ -29,8 +30,8 @@ export class File extends Blob {
     return File.#checked(this).#lastModified;
   }
 
-  override [cloneMethod](): File {
-    return new File([this], this.#name, { type: this.type, lastModified: this.#lastModified });
+  override [cloneMethod](): Description {
+    return ['File', [super[cloneMethod]()[1], this.#name, this.#lastModified]];
   }
 
   override [inspectCustom](depth: number, options: object): unknown {
@@ -39,3 +40,8 @@ export class File extends Blob {
   }
 }
 defineInterface(File);
+
+export function reviveFile([contents, name, lastModified]: [never, string, number]): File {
+  const blob = reviveBlob(contents);
+  return new File([blob], name, { type: blob.type, lastModified });
+}

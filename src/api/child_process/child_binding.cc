@@ -6,6 +6,7 @@
 
 #include "api/child_process/run_to_end.h"
 #include "api/net/connection.h"
+#include "api/process/environment.h"
 #include "engine/binding.h"
 
 namespace rondo::child {
@@ -97,11 +98,9 @@ auto run_process(Loop& loop, const Command& command, const std::vector<std::opti
 }
 
 // Nothing if the program has put a plain object in the place of process.env.
-std::optional<std::vector<std::string_view>> environment_pairs(v8::Local<v8::Value> env) {
+std::optional<std::vector<std::string>> environment_pairs(Environment& environment, v8::Local<v8::Value> env) {
   if (!env->IsObject() || !env.As<v8::Object>()->HasNamedLookupInterceptor()) return {};
-  std::vector<std::string_view> pairs;
-  for (char** pair = environ; *pair != nullptr; ++pair) pairs.emplace_back(*pair);
-  return pairs;
+  return environment.variables->pairs();
 }
 
 std::unique_ptr<Channel> new_channel(net::IoState& io, int fd) {

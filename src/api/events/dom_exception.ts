@@ -2,6 +2,7 @@
 // like one, but keeps its name and message on the prototype as Web IDL requires.
 import { invalidThis } from '../../engine/errors.ts';
 import { cloneMethod } from '../../engine/symbols.ts';
+import type { Description } from '../v8/clone_protocol.ts';
 import { defineConstants, defineInterface } from './web_interface.ts';
 
 /** In order of their codes, from 1. */
@@ -65,8 +66,8 @@ export class DOMException extends Error {
     return legacyCodes.findIndex(([, name]) => name === this.#name) + 1;
   }
 
-  [cloneMethod](): DOMException {
-    return Object.assign(new DOMException(this.#message, this.#name), { stack: this.stack });
+  [cloneMethod](): Description {
+    return ['DOMException', [this.#message, this.#name, this.stack]];
   }
 }
 defineInterface(DOMException);
@@ -107,9 +108,13 @@ export class QuotaExceededError extends DOMException {
     return this.#requested;
   }
 
-  override [cloneMethod](): QuotaExceededError {
+  override [cloneMethod](): Description {
     const amounts = { quota: this.#quota ?? undefined, requested: this.#requested ?? undefined };
-    return Object.assign(new QuotaExceededError(this.message, amounts), { stack: this.stack });
+    return ['DOMException', [this.message, this.name, this.stack, amounts]];
   }
 }
 defineInterface(QuotaExceededError);
+
+export function reviveException([message, name, stack, amounts]: [string, string, string, object?]): DOMException {
+  return Object.assign(amounts ? new QuotaExceededError(message, amounts) : new DOMException(message, name), { stack });
+}

@@ -15,6 +15,8 @@ export type EventListener = ((event: never) => unknown) | { handleEvent?(event: 
 
 /** An option for the library's own listeners, which stopImmediatePropagation must not silence. */
 export const alwaysRuns: unique symbol = Symbol('alwaysRuns');
+/** An option for a NodeEventTarget's on(): the listener gets the emitted value, not an event. */
+export const takesValue: unique symbol = Symbol('takesValue');
 /** A subclass's method, told how many listeners a type has after each change. */
 export const listenersChanged: unique symbol = Symbol('listenersChanged');
 
@@ -24,6 +26,7 @@ export interface ListenerOptions {
   passive?: boolean | undefined;
   signal?: AbortSignalLike | undefined;
   [alwaysRuns]?: boolean;
+  [takesValue]?: boolean;
 }
 
 interface HandlerSlot {
@@ -89,7 +92,7 @@ function rethrow(error: unknown): never {
 
 const reportFailure = (error: unknown): void => nextTick(rethrow, error);
 
-function call(listener: EventListener, target: EventTarget, event: Event): void {
+function call(listener: EventListener, target: EventTarget, event: unknown): void {
   try {
     const result =
       typeof listener === 'function' ? listener.call(target, event as never) : listener.handleEvent?.(event as never);
@@ -100,7 +103,8 @@ function call(listener: EventListener, target: EventTarget, event: Event): void 
   }
 }
 
-function dispatch(target: EventTarget, list: Registration[], event: Event, state: EventState): void {
+function dispatch(target: EventTarget, list: Registration[], event: Event, state: EventState, value: unknown): void {
+  state.target = target;
   state.isDispatching = true;
   for (let i = 0, count = list.length; i < count; i++) {
     const entry = list[i] as Registration;
@@ -108,9 +112,25 @@ function dispatch(target: EventTarget, list: Registration[], event: Event, state
     if (listener === null || (state.skipsRemainingListeners && !entry.alwaysRuns)) continue;
     if (entry.once) remove(target, state.type, entry);
     state.isInPassiveListener = entry.passive;
-    call(listener, target, event);
+    call(listener, target, entry.takesValue ? value : event);
   }
   state.isDispatching = state.isInPassiveListener = false;
+}
+
+/** Emits a value, and returns whether anything listened. The usual lone listener from on() needs no event. */
+export function dispatchValue(target: EventTarget, type: string, value: unknown, makeEvent: () => Event): boolean {
+  const entries = own(target).byType?.get(type)?.entries;
+  if (entries === undefined) return false;
+  const first = entries[0] as Registration;
+  const { listener } = first;
+  if (entries.length === 1 && first.takesValue && listener !== null) {
+    if (first.once) remove(target, type, first);
+    call(listener, target, value);
+  } else {
+    const event = makeEvent();
+    dispatch(target, entries, event, eventStateOf(event) as EventState, value);
+  }
+  return true;
 }
 
 export class EventTarget {
@@ -143,6 +163,7 @@ export class EventTarget {
       once: Boolean(once),
       passive: Boolean(passive),
       alwaysRuns: options[alwaysRuns] === true,
+      takesValue: options[takesValue] === true,
       stopWatchingSignal: null,
     };
     list.add(entry);
@@ -180,7 +201,7 @@ export class EventTarget {
     }
     state.target = this;
     const list = byType?.get(state.type);
-    if (list) dispatch(this, list.entries, event, state);
+    if (list) dispatch(this, list.entries, event, state, event);
     return !state.isCanceled;
   }
 

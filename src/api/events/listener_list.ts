@@ -9,6 +9,7 @@ export interface Registration {
   readonly once: boolean;
   readonly passive: boolean;
   readonly alwaysRuns: boolean;
+  readonly takesValue: boolean;
   stopWatchingSignal: (() => void) | null;
 }
 

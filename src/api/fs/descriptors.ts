@@ -10,18 +10,29 @@ import {
 import { Buffer } from '../buffer/buffer.ts';
 import { type BufferEncoding, encodingId, HEX, UTF8 } from '../buffer/encodings.ts';
 import { checkData, type Options, toDescriptor, toFlags, toPath } from './arguments.ts';
+import { noteClosed, noteOpened, tracking } from './descriptor_tracking.ts';
 import * as native from './file_binding.js';
-import { call, type Job, settled } from './job.ts';
+import { call, type Job, map, settled } from './job.ts';
 
 const here = -1;
 const whole = Number.MAX_SAFE_INTEGER;
 
-export function open(path: unknown, flags?: unknown, mode?: unknown): Job<number> {
+/** For a FileHandle, which looks after the descriptor itself. */
+export function openOwned(path: unknown, flags?: unknown, mode?: unknown): Job<number> {
   return call(native.open, toPath(path), toFlags(flags), parseFileMode(mode, 'mode', 0o666));
 }
 
-export function close(fd: unknown): Job<void> {
-  return call(native.close, toDescriptor(fd));
+export const closeOwned = (fd: number): Job<void> => call(native.close, fd);
+
+export function open(path: unknown, flags?: unknown, mode?: unknown): Job<number> {
+  const job = openOwned(path, flags, mode);
+  return tracking.bare ? map(job, noteOpened) : job;
+}
+
+export function close(given: unknown): Job<void> {
+  const fd = toDescriptor(given);
+  if (tracking.bare) noteClosed(fd);
+  return closeOwned(fd);
 }
 
 export function fsync(fd: unknown): Job<void> {

@@ -1,11 +1,15 @@
 // FileHandle: a descriptor that knows when it is closed, and does not close under a pending operation.
 import { codedError, invalidState } from '../../engine/errors.ts';
 import { lazy } from '../../engine/lazy.ts';
+import { cloneMethod, transferMethod } from '../../engine/symbols.ts';
 import { EventEmitter } from '../events/emitter.ts';
+import type { Departure } from '../v8/clone_protocol.ts';
 import * as attributes from './attributes.ts';
 import { openFiles } from './descriptor_owner.ts';
+import { noteHandle } from './descriptor_tracking.ts';
 import * as descriptors from './descriptors.ts';
 import { type Job, map, promiseOf } from './job.ts';
+import type { Shipment } from './ownership_binding.js';
 import { type AnyStats, fstat, type StatOptions } from './stats.ts';
 import { readFile } from './whole_file.ts';
 import { writeAnything } from './write_iterable.ts';
@@ -13,6 +17,8 @@ import { writeAnything } from './write_iterable.ts';
 const readline = lazy(() => import('../readline/interface.ts'));
 const streams = lazy(() => import('./streams.ts'));
 const webStream = lazy(() => import('./file_web_stream.ts'));
+const clones = lazy(() => import('../v8/clone_protocol.ts'));
+const ownership = lazy(() => import('./ownership_binding.js'));
 
 const closed = -1;
 
@@ -38,6 +44,7 @@ export class FileHandle extends EventEmitter {
   #closing: Promise<void> | undefined;
   #whenIdle: (() => void) | undefined;
   #locked = false;
+  #whyClosed = 'file closed';
   declare close: () => Promise<void>;
 
   static {
@@ -47,7 +54,7 @@ export class FileHandle extends EventEmitter {
       return () => handle.#operationEnded();
     };
     usingHandle = (handle, syscall, plan) => {
-      if (handle.#fd === closed) throw Object.assign(new Error('file closed'), { code: 'EBADF', syscall });
+      if (handle.#fd === closed) throw Object.assign(new Error(handle.#whyClosed), { code: 'EBADF', syscall });
       const job = plan(handle.#fd);
       return {
         sync: () => job.sync(),
@@ -68,6 +75,7 @@ export class FileHandle extends EventEmitter {
     // Bound, so that it can be passed to finally().
     this.close = () => this.#close();
     openFiles().register(this, fd, this);
+    noteHandle(fd, true);
   }
 
   get fd(): number {
@@ -78,16 +86,32 @@ export class FileHandle extends EventEmitter {
     if (--this.#pending === 0) this.#whenIdle?.();
   }
 
+  #letGo(): number {
+    const fd = this.#fd;
+    this.#fd = closed;
+    openFiles().unregister(this);
+    noteHandle(fd, false);
+    return fd;
+  }
+
+  get [cloneMethod](): null {
+    return null;
+  }
+
+  [transferMethod](): Departure {
+    if (this.#closing || this.#pending > 0 || this.#locked) clones().refuse('Cannot transfer FileHandle while in use');
+    return () => {
+      this.#closing = Promise.resolve();
+      this.#whyClosed = 'The FileHandle has been transferred';
+      return ['FileHandle', ownership().shipDescriptor(this.#letGo())];
+    };
+  }
+
   #close(): Promise<void> {
     if (this.#closing) return this.#fd === closed ? this.#closing.catch(() => {}) : this.#closing;
     const { promise, resolve } = Promise.withResolvers<void>();
     this.#closing = promise;
-    this.#whenIdle = () => {
-      const job = descriptors.close(this.#fd);
-      this.#fd = closed;
-      openFiles().unregister(this);
-      resolve(promiseOf(job));
-    };
+    this.#whenIdle = () => resolve(promiseOf(descriptors.closeOwned(this.#letGo())));
     if (this.#pending === 0) this.#whenIdle();
     this.emit('close');
     return promise;
@@ -175,3 +199,6 @@ export class FileHandle extends EventEmitter {
     return new (streams().WriteStream)(undefined, { ...options, fd: this });
   }
 }
+
+export const reviveFileHandle = (shipment: Shipment): FileHandle =>
+  new FileHandle(ownership().unloadDescriptor(shipment));

@@ -20,7 +20,7 @@ const handles = lazy(() => import('./file_handle.ts'));
 const watching = lazy(() => import('./watch_iterator.ts'));
 
 function open(path: unknown, flags?: unknown, mode?: unknown): Job<FileHandle> {
-  return map(descriptors.open(path, flags, mode), (fd) => new (handles().FileHandle)(fd));
+  return map(descriptors.openOwned(path, flags, mode), (fd) => new (handles().FileHandle)(fd));
 }
 
 function mkstemp(prefix: unknown, options?: unknown): Job<{ path: Name; handle: FileHandle }> {

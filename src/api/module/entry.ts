@@ -9,6 +9,7 @@ import { flushCodeCache, installImportHandlers } from './module_compiler_binding
 const dynamicImport = lazy(() => import('./esm_dynamic.ts'));
 const importMeta = lazy(() => import('./import_meta.ts'));
 const stringInput = lazy(() => import('./string_input.ts'));
+const esEntry = lazy(() => import('./esm_entry.ts'));
 const sourceMaps = lazy(() => import('./source_map_support.ts'));
 
 function prepare(): void {
@@ -32,7 +33,13 @@ export function runMain(): void {
   Module.runMain();
 }
 
-/** `name` is '[eval]' or '[stdin]'. */
+/** Runs a worker's data: URL. */
+export function runUrl(url: string): void {
+  prepare();
+  esEntry().runEntryUrl(url);
+}
+
+/** `name` is '[eval]', '[stdin]' or '[worker eval]'. */
 export function runEval(source: string, { print, name }: { print: boolean; name: string }): void {
   prepare();
   stringInput().evaluateString(source, name, print);

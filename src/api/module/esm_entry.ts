@@ -74,7 +74,7 @@ export function runEntryFile(path: string): void {
 }
 
 export function runEntryUrl(url: string): void {
-  warnExperimental('--entry-url');
+  if (hasFlag('--entry-url')) warnExperimental('--entry-url');
   void start(() => fetchEntry(/^[a-z][a-z\d+.-]*:|^\//i.test(url) ? url : `./${url}`));
 }
 

@@ -3,6 +3,7 @@
 import { invalidArgType, invalidArgValue } from '../../engine/errors.ts';
 import { cloneMethod, inspectCustom } from '../../engine/symbols.ts';
 import { validateArray, validateInt32, validateString } from '../../engine/validate.ts';
+import type { Description } from '../v8/clone_protocol.ts';
 import { SocketAddress, showAs } from './socket_address.ts';
 import { parseIp } from './socket_binding.js';
 
@@ -175,13 +176,17 @@ export class BlockList {
     return this.#addresses.size + this.#subnets.length + this.#ranges.length;
   }
 
-  [cloneMethod](): BlockList {
-    const copy = new BlockList();
-    copy.fromJSON(this.rules.reverse());
-    return copy;
+  [cloneMethod](): Description {
+    return ['BlockList', this.rules.reverse()];
   }
 
   [inspectCustom](depth: number, options: object): string {
     return showAs('BlockList', { rules: this.rules }, depth, options);
   }
+}
+
+export function reviveBlockList(rules: string[]): BlockList {
+  const list = new BlockList();
+  list.fromJSON(rules);
+  return list;
 }

@@ -3,6 +3,7 @@ import { codedError, invalidArgValue } from '../../engine/errors.ts';
 import { lazy } from '../../engine/lazy.ts';
 import { cloneMethod, inspectCustom } from '../../engine/symbols.ts';
 import { validateObject, validateString, validateUint32 } from '../../engine/validate.ts';
+import type { Description } from '../v8/clone_protocol.ts';
 import { checkedPort } from './ip.ts';
 import { parseIp } from './socket_binding.js';
 
@@ -83,8 +84,8 @@ export class SocketAddress {
     return { ...this.#fields };
   }
 
-  [cloneMethod](): SocketAddress {
-    return new SocketAddress(this.#fields);
+  [cloneMethod](): Description {
+    return ['SocketAddress', this.#fields];
   }
 
   [inspectCustom](depth: number, options: object): string {

@@ -42,7 +42,16 @@ type Utilization = Record<'idle' | 'active' | 'utilization', number>;
 
 export function eventLoopUtilization(first?: Utilization, second?: Utilization): Utilization {
   if (loopStart() < 0) return { idle: 0, active: 0, utilization: 0 };
-  const to = first && second ? first : { idle: idleTime(), active: elapsedMs() - loopStart() - idleTime() };
+  return utilizationOf({ idle: idleTime(), active: elapsedMs() - loopStart() - idleTime() }, first, second);
+}
+
+/** Since the loop started, since `first`, or from `second` to `first`. */
+export function utilizationOf(
+  now: Omit<Utilization, 'utilization'>,
+  first?: Utilization,
+  second?: Utilization,
+): Utilization {
+  const to = first && second ? first : now;
   const from = second ?? first ?? { idle: 0, active: 0 };
   const idle = to.idle - from.idle;
   const active = to.active - from.active;

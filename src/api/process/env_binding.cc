@@ -1,11 +1,10 @@
-// process.env. It reads and writes the real environment, which C libraries and the pool also see.
-#include <unistd.h>
+// process.env, as an object whose every property is a variable.
 #include <v8-date.h>
 #include <v8-template.h>
 
-#include <cstring>
 #include <ctime>
 
+#include "api/process/environment.h"
 #include "engine/binding.h"
 #include "engine/library.h"
 
@@ -22,19 +21,21 @@ std::string text_of(v8::Isolate* isolate, v8::Local<v8::Value> string) {
   return text.load({Realm::of(isolate), string, "name"}) ? text.get() : "";
 }
 
-const char* look_up(v8::Isolate* isolate, Key key) {
-  return key->IsString() ? std::getenv(text_of(isolate, key).c_str()) : nullptr;
+Variables& variables_of(v8::Isolate* isolate) { return *Realm::of(isolate).state<Environment>().variables; }
+
+std::optional<std::string> look_up(v8::Isolate* isolate, Key key) {
+  return key->IsString() ? variables_of(isolate).get(text_of(isolate, key)) : std::nullopt;
 }
 
 void note_change(v8::Isolate* isolate, std::string_view name) {
-  if (name != "TZ") return;
+  if (name != "TZ" || !variables_of(isolate).is_real()) return;
   tzset();
   isolate->DateTimeConfigurationChangeNotification(v8::Isolate::TimeZoneDetection::kRedetect);
 }
 
 Intercepted get(Key key, const Info<v8::Value>& info) {
-  const char* text = look_up(info.GetIsolate(), key);
-  if (text == nullptr) return Intercepted::kNo;
+  const auto text = look_up(info.GetIsolate(), key);
+  if (!text) return Intercepted::kNo;
   if (v8::Local<v8::Value> value; to_js(Realm::of(info.GetIsolate()), text).ToLocal(&value))
     info.GetReturnValue().Set(value);
   return Intercepted::kYes;
@@ -49,15 +50,14 @@ Intercepted set(Key key, v8::Local<v8::Value> value, const Info<void>& info) {
   }
   if (key->ToString(isolate->GetCurrentContext()).ToLocal(&name) &&
       value->ToString(isolate->GetCurrentContext()).ToLocal(&text)) {
-    // As in Node, a name that the system refuses is ignored.
-    setenv(text_of(isolate, name).c_str(), text_of(isolate, text).c_str(), 1);
+    variables_of(isolate).set(text_of(isolate, name), text_of(isolate, text));
     note_change(isolate, text_of(isolate, name));
   }
   return Intercepted::kYes;
 }
 
 Intercepted query(Key key, const Info<v8::Integer>& info) {
-  if (look_up(info.GetIsolate(), key) == nullptr) return Intercepted::kNo;
+  if (!look_up(info.GetIsolate(), key)) return Intercepted::kNo;
   info.GetReturnValue().Set(v8::None);
   return Intercepted::kYes;
 }
@@ -65,7 +65,7 @@ Intercepted query(Key key, const Info<v8::Integer>& info) {
 Intercepted erase(Key key, const Info<v8::Boolean>& info) {
   if (key->IsString()) {
     const std::string name = text_of(info.GetIsolate(), key);
-    unsetenv(name.c_str());
+    variables_of(info.GetIsolate()).erase(name);
     note_change(info.GetIsolate(), name);
   }
   info.GetReturnValue().Set(true);
@@ -73,8 +73,8 @@ Intercepted erase(Key key, const Info<v8::Boolean>& info) {
 }
 
 void list(const Info<v8::Array>& info) {
-  std::vector<std::string_view> names;
-  for (char** entry = environ; *entry != nullptr; ++entry) names.emplace_back(*entry, std::strcspn(*entry, "="));
+  std::vector<std::string> names = variables_of(info.GetIsolate()).pairs();
+  for (std::string& name : names) name.resize(std::min(name.find('='), name.size()));
   if (v8::Local<v8::Value> array; to_js(Realm::of(info.GetIsolate()), std::move(names)).ToLocal(&array)) {
     info.GetReturnValue().Set(array.As<v8::Array>());
   }
@@ -107,9 +107,8 @@ v8::MaybeLocal<v8::Object> create_environment(Realm& realm) {
   return shape->NewInstance(realm.context());
 }
 
-std::optional<std::string> read_variable(const std::string& name) {
-  const char* value = std::getenv(name.c_str());
-  return value != nullptr ? std::optional<std::string>(value) : std::nullopt;
+std::optional<std::string> read_variable(Environment& environment, const std::string& name) {
+  return environment.variables->get(name);
 }
 
 constexpr std::array kBindings{

@@ -3,6 +3,7 @@ import { runExitHooks, runLoopDrainedHooks } from '../../engine/lifecycle.ts';
 import { validateInteger } from '../../engine/validate.ts';
 import { exitNow } from './process_binding.js';
 import { process } from './process_object.ts';
+import { role } from './role.ts';
 
 let exitCode: number | undefined;
 
@@ -28,7 +29,7 @@ export function emitExit(): void {
 
 export function reallyExit(code: number): never {
   runExitHooks();
-  exitNow(code | 0);
+  return (role.exit ?? exitNow)(code | 0);
 }
 
 export function exit(code?: number | string | null): never {

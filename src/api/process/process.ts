@@ -12,6 +12,7 @@ import { hrtime } from './hrtime.ts';
 import * as binding from './process_binding.js';
 import { process } from './process_object.ts';
 import { getActiveResourcesInfo } from './resources.ts';
+import { role } from './role.ts';
 import {
   hasUncaughtExceptionCaptureCallback,
   offerToProgram,
@@ -44,7 +45,9 @@ function chdir(directory: string): void {
   cachedDirectory = undefined;
 }
 
-const isSignalName = (event: unknown): event is string => typeof event === 'string' && event.startsWith('SIG');
+/** Signals go to the main thread alone. */
+const isSignalName = (event: unknown): event is string =>
+  role.isMainThread && typeof event === 'string' && event.startsWith('SIG');
 
 const eager = {
   version: `v${binding.ownVersions()[1]}`,

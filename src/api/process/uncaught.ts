@@ -5,6 +5,7 @@ import { hasFlag } from '../../engine/options.ts';
 import { emitExit, reallyExit } from './exit.ts';
 import { abortNow } from './process_binding.js';
 import { process } from './process_object.ts';
+import { role } from './role.ts';
 
 const report = lazy(() => import('./fatal_report.ts'));
 
@@ -44,6 +45,11 @@ export function offerToProgram(error: unknown, fromPromise = false): boolean {
   return true;
 }
 
+function reportFatal(error: unknown, site: string): void {
+  if (role.reportFatal === undefined) report().printFatal(error, site);
+  else role.reportFatal(error);
+}
+
 /** Ends the process with the error's report, whatever listens. */
 export function dieOf(error: unknown, site = ''): never {
   try {
@@ -52,26 +58,26 @@ export function dieOf(error: unknown, site = ''): never {
   } catch {
     // The first error is the one to report.
   }
-  report().printFatal(error, site);
+  reportFatal(error, site);
   return reallyExit(Number(process.exitCode ?? uncaughtExitCode));
 }
 
 /** `site` is the source line and caret, if V8 knows them. Returns only if the program took the error. */
 export function handleUncaught(error: unknown, site: string, fromPromise = false): void {
-  if (capture === null && (abortsByRequest || hasFlag('--abort-on-uncaught-exception'))) {
-    report().printFatal(error, site);
+  if (capture === null && role.isMainThread && (abortsByRequest || hasFlag('--abort-on-uncaught-exception'))) {
+    reportFatal(error, site);
     abortNow();
   }
   if (typeof process._fatalException !== 'function') {
-    report().printFatal(error, site);
+    reportFatal(error, site);
     reallyExit(noHandlerExitCode);
   }
   let taken: boolean;
   try {
     taken = process._fatalException(error, fromPromise);
   } catch (second) {
-    report().printFatal(second, '');
-    reallyExit(listenerFailedExitCode);
+    reportFatal(second, '');
+    reallyExit(role.isMainThread ? listenerFailedExitCode : uncaughtExitCode);
   }
   if (!taken) dieOf(error, site);
 }

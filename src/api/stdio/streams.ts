@@ -12,12 +12,25 @@ let stdin: Input | undefined;
 const streams: (Output | undefined)[] = [];
 const kinds: (number | undefined)[] = [];
 
+/** Where a worker's streams come from. */
+interface Redirection {
+  openInput(): object;
+  openOutput(fd: 1 | 2): object;
+  write(fd: 1 | 2, text: string): boolean;
+}
+
+let redirection: Redirection | undefined;
+
+export function redirectStdio(to: Redirection): void {
+  redirection = to;
+}
+
 function getOutput(fd: 1 | 2): Output {
-  return (streams[fd] ??= outputs().openOutput(fd, kindOf(fd)));
+  return (streams[fd] ??= (redirection?.openOutput(fd) as Output | undefined) ?? outputs().openOutput(fd, kindOf(fd)));
 }
 
 export function getStdin(): Input {
-  return (stdin ??= inputs().openInput(kindOf(0)));
+  return (stdin ??= (redirection?.openInput() as Input | undefined) ?? inputs().openInput(kindOf(0)));
 }
 
 export function getStdout(): Output {
@@ -31,6 +44,7 @@ export function getStderr(): Output {
 /** False if the text must go through the stream: because that exists, or so that it can report an error. */
 export function writeStdio(fd: 1 | 2, text: string): boolean {
   if (streams[fd] !== undefined) return false;
+  if (redirection !== undefined) return redirection.write(fd, text);
   const outcome = writeText(fd, (kinds[fd] ??= kindOf(fd)), text);
   if (typeof outcome === 'number') return outcome === 0;
   outputs().writeQuietly(getOutput(fd), new Uint8Array(outcome));

@@ -79,17 +79,13 @@ const util = {
   setTraceSigInt(_enable: boolean): never {
     throw notBuilt('util.setTraceSigInt');
   },
-
-  transferableAbortController(): never {
-    throw notBuilt('util.transferableAbortController');
-  },
-
-  transferableAbortSignal(_signal: unknown): never {
-    throw notBuilt('util.transferableAbortSignal');
-  },
 };
 
+const signalTransfer = lazy(() => import('../messaging/signal_transfer.ts'));
+
 export default defineLazy(util, {
+  transferableAbortController: () => signalTransfer().transferableAbortController,
+  transferableAbortSignal: () => signalTransfer().transferableAbortSignal,
   _errnoException: () => systemErrors().errnoException,
   _exceptionWithHostPort: () => systemErrors().exceptionWithHostPort,
   aborted: () => aborted().aborted,

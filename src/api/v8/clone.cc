@@ -1,106 +1,205 @@
 #include "api/v8/clone.h"
 
+#include <v8-exception.h>
 #include <v8-value-serializer.h>
-#include <v8-wasm.h>
 
 #include "engine/library.h"
 
 namespace rondo {
 namespace {
 
-// What V8 cannot write as bytes goes into a list, and the bytes hold its index.
-class Cloner final : public v8::ValueSerializer::Delegate, public v8::ValueDeserializer::Delegate {
+constexpr std::string_view kProtocol = "api/v8/clone_protocol";
+
+// What follows V8's tag for a host object.
+enum class HostKind : uint8_t { kDescribed, kMoved, kParcel };
+
+struct Marks final : ModuleState {
+  explicit Marks(Realm& realm)
+      : clone_method(realm.isolate(), v8::Symbol::For(realm.isolate(), intern(realm.isolate(), "rondo.clone"))) {}
+
+  v8::Global<v8::Symbol> clone_method;
+  v8::Global<v8::Private> uncloneable;  // empty until something is marked
+};
+
+class Packer final : public v8::ValueSerializer::Delegate {
  public:
-  Cloner(Realm& realm, v8::Local<v8::Value> replace)
+  Packer(Realm& realm, Packet& packet, const Transfers* transfers)
       : realm_(realm),
-        replace_(replace),
-        clone_method_(v8::Symbol::For(realm.isolate(), intern(realm.isolate(), "rondo.clone"))) {}
+        marks_(realm.state<Marks>()),
+        packet_(packet),
+        transfers_(transfers),
+        writer_(realm.isolate(), this) {}
 
-  Result<v8::Local<v8::Value>> clone(v8::Local<v8::Value> value,
-                                     const std::vector<v8::Local<v8::ArrayBuffer>>& transferred) {
-    v8::Isolate* isolate = realm_.isolate();
-    v8::ValueSerializer writer(isolate, this);
-    writer_ = &writer;
-    for (uint32_t i = 0; i < transferred.size(); ++i) writer.TransferArrayBuffer(i, transferred[i]);
-    writer.WriteHeader();
-    TRY(checked(writer.WriteValue(realm_.context(), value)));
-    const auto [data, size] = writer.Release();
-    const std::unique_ptr<uint8_t, decltype(&std::free)> owned(data, &std::free);
-
-    v8::ValueDeserializer reader(isolate, data, size, this);
-    reader_ = &reader;
-    for (uint32_t i = 0; i < transferred.size(); ++i) {
-      const auto moved = TRY(checked(call_library(realm_, kHelpers, "moveBuffer", transferred[i])));
-      reader.TransferArrayBuffer(i, moved.As<v8::ArrayBuffer>());
+  Result<std::string> write(v8::Local<v8::Value> value) {
+    for (uint32_t i = 0; transfers_ != nullptr && i < transfers_->buffers.size(); ++i) {
+      writer_.TransferArrayBuffer(i, transfers_->buffers[i]);
     }
-    TRY(checked(reader.ReadHeader(realm_.context())));
-    return checked(reader.ReadValue(realm_.context()));
+    writer_.WriteHeader();
+    TRY(checked(writer_.WriteValue(realm_.context(), value)));
+    wire_.resize(writer_.Release().second);
+    return std::move(wire_);
   }
 
  private:
-  static constexpr std::string_view kHelpers = "api/v8/structured_clone";
+  Attachments& attachments() {
+    if (!packet_.attachments) packet_.attachments = std::make_shared<Attachments>();
+    return *packet_.attachments;
+  }
 
-  uint32_t set_aside(v8::Local<v8::Value> value) {
-    aside_.emplace_back(realm_.isolate(), value);
-    return aside_.size() - 1;
+  void* ReallocateBufferMemory(void* /*old*/, size_t size, size_t* actual_size) override {
+    wire_.resize_and_overwrite(size, [](char* /*data*/, size_t count) { return count; });
+    *actual_size = size;
+    return wire_.data();
   }
-  template <class T>
-  v8::Local<T> take(uint32_t index) {
-    return aside_[index].Get(realm_.isolate()).As<T>();
-  }
+  void FreeBufferMemory(void* /*buffer*/) override {}
 
   void ThrowDataCloneError(v8::Local<v8::String> message) override {
-    call_library(realm_, kHelpers, "refuse", message);
+    call_library(realm_, kProtocol, "refuse", message);
   }
   bool HasCustomHostObject(v8::Isolate* /*isolate*/) override { return true; }
 
-  v8::Maybe<bool> IsHostObject(v8::Isolate* /*isolate*/, v8::Local<v8::Object> object) override {
-    if (object->InternalFieldCount() > 0) return v8::Just(true);
-    return object->Has(realm_.context(), clone_method_);
+  v8::Maybe<bool> IsHostObject(v8::Isolate* isolate, v8::Local<v8::Object> object) override {
+    if (object->InternalFieldCount() > 0 || is_uncloneable(object)) return v8::Just(true);
+    return object->Has(realm_.context(), marks_.clone_method.Get(isolate));
   }
 
-  v8::Maybe<bool> WriteHostObject(v8::Isolate* /*isolate*/, v8::Local<v8::Object> object) override {
-    v8::Local<v8::Value> copy;
-    if (!call_library(realm_, kHelpers, "copyInstance", object, replace_).ToLocal(&copy)) return v8::Nothing<bool>();
-    writer_->WriteUint32(set_aside(copy));
+  bool is_uncloneable(v8::Local<v8::Object> object) {
+    return !marks_.uncloneable.IsEmpty() &&
+           object->HasPrivate(realm_.context(), marks_.uncloneable.Get(realm_.isolate())).FromMaybe(false);
+  }
+
+  v8::Maybe<bool> write_reference(HostKind kind, size_t index) {
+    writer_.WriteUint32(std::to_underlying(kind));
+    writer_.WriteUint32(index);
     return v8::Just(true);
   }
 
-  v8::MaybeLocal<v8::Object> ReadHostObject(v8::Isolate* /*isolate*/) override {
-    uint32_t index = 0;
-    return reader_->ReadUint32(&index) ? take<v8::Object>(index) : v8::MaybeLocal<v8::Object>();
+  v8::Maybe<bool> WriteHostObject(v8::Isolate* /*isolate*/, v8::Local<v8::Object> object) override {
+    for (size_t i = 0; transfers_ != nullptr && i < transfers_->objects.size(); ++i) {
+      if (transfers_->objects[i] == object) return write_reference(HostKind::kMoved, i);
+    }
+    if (std::unique_ptr<Parcel> parcel = parcel_from(object)) {
+      attachments().parcels.push_back(std::move(parcel));
+      return write_reference(HostKind::kParcel, attachments().parcels.size() - 1);
+    }
+    v8::Local<v8::Value> description;
+    if (!call_library(realm_, kProtocol, "describe", object, is_uncloneable(object)).ToLocal(&description)) {
+      return v8::Nothing<bool>();
+    }
+    write_reference(HostKind::kDescribed, 0);
+    return writer_.WriteValue(realm_.context(), description);
   }
 
-  v8::Maybe<uint32_t> GetSharedArrayBufferId(v8::Isolate* isolate, v8::Local<v8::SharedArrayBuffer> buffer) override {
-    return v8::Just(set_aside(v8::SharedArrayBuffer::New(isolate, buffer->GetBackingStore())));
-  }
-  v8::MaybeLocal<v8::SharedArrayBuffer> GetSharedArrayBufferFromId(v8::Isolate* /*isolate*/, uint32_t id) override {
-    return take<v8::SharedArrayBuffer>(id);
+  v8::Maybe<uint32_t> GetSharedArrayBufferId(v8::Isolate* /*isolate*/,
+                                             v8::Local<v8::SharedArrayBuffer> buffer) override {
+    attachments().shared_buffers.push_back(buffer->GetBackingStore());
+    return v8::Just<uint32_t>(attachments().shared_buffers.size() - 1);
   }
 
   v8::Maybe<uint32_t> GetWasmModuleTransferId(v8::Isolate* /*isolate*/,
                                               v8::Local<v8::WasmModuleObject> module) override {
-    return v8::Just(set_aside(module));
-  }
-  v8::MaybeLocal<v8::WasmModuleObject> GetWasmModuleFromId(v8::Isolate* isolate, uint32_t id) override {
-    return v8::WasmModuleObject::FromCompiledModule(isolate, take<v8::WasmModuleObject>(id)->GetCompiledModule());
+    attachments().modules.push_back(module->GetCompiledModule());
+    return v8::Just<uint32_t>(attachments().modules.size() - 1);
   }
 
   Realm& realm_;
-  v8::Local<v8::Value> replace_;
-  v8::Local<v8::Symbol> clone_method_;
-  std::vector<v8::Global<v8::Value>> aside_;
-  v8::ValueSerializer* writer_ = nullptr;
-  v8::ValueDeserializer* reader_ = nullptr;
+  Marks& marks_;
+  Packet& packet_;
+  const Transfers* transfers_;
+  std::string wire_;
+  v8::ValueSerializer writer_;
+};
+
+class Unpacker final : public v8::ValueDeserializer::Delegate {
+ public:
+  Unpacker(Realm& realm, v8::Local<v8::Context> context, std::string_view wire, Attachments* attachments)
+      : realm_(realm),
+        context_(context),
+        attachments_(attachments),
+        reader_(realm.isolate(), as_bytes(wire).data(), wire.size(), this) {}
+
+  Result<void> receive_transfers() {
+    const v8::Context::Scope entered(context_);
+    for (uint32_t i = 0; i < attachments_->moved_buffers.size(); ++i) {
+      reader_.TransferArrayBuffer(i, v8::ArrayBuffer::New(realm_.isolate(), std::move(attachments_->moved_buffers[i])));
+    }
+    if (attachments_->moved_objects.empty()) return {};
+    const auto descriptions = TRY(Unpacker(realm_, realm_.context(), attachments_->moved_objects, attachments_).read());
+    moved_ = TRY(checked(call_library(realm_, kProtocol, "reviveMoved", descriptions, is_foreign()))).As<v8::Array>();
+    return {};
+  }
+
+  Result<v8::Local<v8::Value>> read() {
+    TRY(checked(reader_.ReadHeader(context_)));
+    return checked(reader_.ReadValue(context_));
+  }
+
+ private:
+  [[nodiscard]] bool is_foreign() const { return context_ != realm_.context(); }
+
+  v8::MaybeLocal<v8::Object> ReadHostObject(v8::Isolate* isolate) override {
+    const v8::Isolate::AllowJavascriptExecutionScope allowed(isolate);  // V8 forbids it while reading
+    uint32_t kind = 0;
+    uint32_t index = 0;
+    v8::Local<v8::Value> object;
+    if (!reader_.ReadUint32(&kind) || !reader_.ReadUint32(&index)) return {};
+    if (!read_host_object(static_cast<HostKind>(kind), index).ToLocal(&object)) return {};
+    return object.As<v8::Object>();
+  }
+
+  MaybeValue read_host_object(HostKind kind, uint32_t index) {
+    if (kind == HostKind::kMoved) return moved_->Get(context_, index);
+    if (kind == HostKind::kParcel) return attachments_->parcels[index]->arrive(realm_);
+    v8::Local<v8::Value> description;
+    if (!reader_.ReadValue(context_).ToLocal(&description)) return {};
+    return call_library(realm_, kProtocol, "revive", description, is_foreign());
+  }
+
+  v8::MaybeLocal<v8::SharedArrayBuffer> GetSharedArrayBufferFromId(v8::Isolate* isolate, uint32_t id) override {
+    return v8::SharedArrayBuffer::New(isolate, attachments_->shared_buffers[id]);
+  }
+  v8::MaybeLocal<v8::WasmModuleObject> GetWasmModuleFromId(v8::Isolate* isolate, uint32_t id) override {
+    return v8::WasmModuleObject::FromCompiledModule(isolate, attachments_->modules[id]);
+  }
+
+  Realm& realm_;
+  v8::Local<v8::Context> context_;
+  Attachments* attachments_;
+  v8::Local<v8::Array> moved_;
+  v8::ValueDeserializer reader_;
 };
 
 }  // namespace
 
-Result<v8::Local<v8::Value>> clone_value(Realm& realm, v8::Local<v8::Value> value,
-                                         const std::vector<v8::Local<v8::ArrayBuffer>>& transferred,
-                                         std::optional<v8::Local<v8::Function>> replace) {
+Result<Packet> pack(Realm& realm, v8::Local<v8::Value> value, const std::optional<Transfers>& transfers) {
+  Packet packet;
+  packet.wire = TRY(Packer(realm, packet, transfers ? &*transfers : nullptr).write(value));
+  if (!transfers) return packet;
+
   const v8::Local<v8::Value> none = v8::Undefined(realm.isolate());
-  return Cloner(realm, replace ? replace->As<v8::Value>() : none).clone(value, transferred);
+  const auto descriptions = TRY(checked(transfers->commit->Call(realm.context(), none, 0, nullptr)));
+  if (!packet.attachments) packet.attachments = std::make_shared<Attachments>();
+  if (!transfers->objects.empty()) {
+    packet.attachments->moved_objects = TRY(Packer(realm, packet, nullptr).write(descriptions));
+  }
+  for (const v8::Local<v8::ArrayBuffer> buffer : transfers->buffers) {
+    packet.attachments->moved_buffers.push_back(buffer->GetBackingStore());
+    TRY(checked(buffer->Detach({})));
+  }
+  return packet;
+}
+
+Result<v8::Local<v8::Value>> unpack(Realm& realm, const Packet& packet, v8::Local<v8::Context> context) {
+  Unpacker unpacker(realm, context, packet.wire, packet.attachments.get());
+  if (packet.attachments) TRY(unpacker.receive_transfers());
+  return unpacker.read();
+}
+
+Result<void> mark_uncloneable(Realm& realm, v8::Local<v8::Object> object) {
+  v8::Global<v8::Private>& mark = realm.state<Marks>().uncloneable;
+  if (mark.IsEmpty()) mark.Reset(realm.isolate(), v8::Private::New(realm.isolate()));
+  TRY(checked(object->SetPrivate(realm.context(), mark.Get(realm.isolate()), v8::True(realm.isolate()))));
+  return {};
 }
 
 }  // namespace rondo

@@ -1,18 +1,66 @@
-// The structured clone algorithm within one isolate, by way of V8's serializer.
+// The structured clone algorithm, in two halves that may run on different threads: structuredClone and
+// postMessage both pack a value and unpack it. clone_protocol.ts deals with the library's own classes.
 #pragma once
 
 #include <v8-array-buffer.h>
-#include <v8-container.h>
+#include <v8-wasm.h>
 
+#include <memory>
 #include <vector>
 
 #include "engine/to_js.h"
 
 namespace rondo {
 
-// `transferred` buffers are detached. `replace` gives what another transferred object becomes, or undefined.
-Result<v8::Local<v8::Value>> clone_value(Realm& realm, v8::Local<v8::Value> value,
-                                         const std::vector<v8::Local<v8::ArrayBuffer>>& transferred,
-                                         std::optional<v8::Local<v8::Function>> replace);
+// What a Native owned, on its way to another runtime. If it never arrives, its destructor lets go of that.
+class Parcel {
+ public:
+  virtual ~Parcel() = default;
+  // Makes the new Native. Called once at most.
+  virtual MaybeValue arrive(Realm& realm) = 0;
+};
+
+// A Native that can hand over what it owns.
+class Movable : public Native {
+ public:
+  virtual std::unique_ptr<Parcel> depart() = 0;
+};
+
+// Null unless the object is the handle of a Movable.
+std::unique_ptr<Parcel> parcel_from(v8::Local<v8::Object> object);
+
+// A transfer list that clone_protocol.ts has checked.
+struct Transfers {
+  std::vector<v8::Local<v8::ArrayBuffer>> buffers;
+  std::vector<v8::Local<v8::Object>> objects;
+  // Detaches `objects` and returns their descriptions. It is called only if the value could be written.
+  v8::Local<v8::Function> commit;
+
+  static constexpr auto fields() {
+    return std::tuple{Field{"buffers", &Transfers::buffers}, Field{"objects", &Transfers::objects},
+                      Field{"commit", &Transfers::commit}};
+  }
+};
+
+// What V8 cannot write as bytes. The bytes hold indices into these lists.
+struct Attachments {
+  std::vector<std::shared_ptr<v8::BackingStore>> moved_buffers;
+  std::vector<std::shared_ptr<v8::BackingStore>> shared_buffers;
+  std::vector<v8::CompiledWasmModule> modules;
+  std::vector<std::unique_ptr<Parcel>> parcels;
+  std::string moved_objects;  // their descriptions, in the wire format
+};
+
+// A value that belongs to no isolate. Unless something was transferred into it, it may be unpacked many times.
+struct Packet {
+  std::string wire;
+  std::shared_ptr<Attachments> attachments;  // usually null
+};
+
+Result<Packet> pack(Realm& realm, v8::Local<v8::Value> value, const std::optional<Transfers>& transfers);
+// The library's classes exist in the main context only, so in another a packet that holds one is an error.
+Result<v8::Local<v8::Value>> unpack(Realm& realm, const Packet& packet, v8::Local<v8::Context> context);
+
+Result<void> mark_uncloneable(Realm& realm, v8::Local<v8::Object> object);
 
 }  // namespace rondo

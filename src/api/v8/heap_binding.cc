@@ -3,12 +3,10 @@
 #include <v8-script.h>
 #include <v8-statistics.h>
 
+#include "api/v8/heap_figures.h"
 #include "engine/binding.h"
 
 namespace rondo {
-namespace {
-
-using Figures = std::vector<std::pair<const char*, uint64_t>>;
 
 #define RONDO_FIGURE(name) {#name, statistics.name()}
 
@@ -31,6 +29,8 @@ Figures heap_statistics(v8::Isolate* isolate) {
           RONDO_FIGURE(external_memory),
           RONDO_FIGURE(total_allocated_bytes)};
 }
+
+namespace {
 
 Figures code_statistics(v8::Isolate* isolate) {
   v8::HeapCodeStatistics statistics;

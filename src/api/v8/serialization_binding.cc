@@ -96,10 +96,16 @@ class Reader final : public Native {
   v8::ValueDeserializer wire_;
 };
 
+Result<v8::Local<v8::Value>> clone_value(Realm& realm, v8::Local<v8::Value> value,
+                                         const std::optional<Transfers>& transfers) {
+  return unpack(realm, TRY(pack(realm, value, transfers)), realm.context());
+}
+
 bool is_detachable(v8::Local<v8::ArrayBuffer> buffer) { return buffer->IsDetachable(); }
 
 constexpr std::array kBindings{
-    expose<clone_value, "cloneValue", "value", "transferred", "replace">,
+    expose<clone_value, "cloneValue", "value", "transfers">,
+    expose<mark_uncloneable, "markUncloneable", "object">,
     expose<is_detachable, "isDetachable", "buffer">,
     expose<&Writer::create, "createWriter">,
     expose<&Writer::header, "writeHeader", "this">,

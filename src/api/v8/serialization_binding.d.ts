@@ -1,11 +1,15 @@
 export type Writer = { readonly writer: unique symbol };
 export type Reader = { readonly reader: unique symbol };
 
-export function cloneValue<T>(
-  value: T,
-  transferred: ArrayBuffer[],
-  replace?: (instance: object) => object | undefined,
-): T;
+export interface Transfers {
+  buffers: ArrayBuffer[];
+  objects: object[];
+  /** Detaches the objects and returns their descriptions. */
+  commit(): unknown[];
+}
+
+export function cloneValue<T>(value: T, transfers?: Transfers): T;
+export function markUncloneable(object: object): void;
 export function isDetachable(buffer: ArrayBuffer): boolean;
 
 export function createWriter(): Writer;

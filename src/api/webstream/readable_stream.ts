@@ -2,7 +2,7 @@
 // The runtime makes its own streams as `new ReadableStream(core)`, which checks and allocates nothing more.
 import { invalidArgType, invalidArgValue, invalidThis } from '../../engine/errors.ts';
 import { lazy } from '../../engine/lazy.ts';
-import { cloneMethod, inspectCustom } from '../../engine/symbols.ts';
+import { cloneMethod, inspectCustom, transferMethod } from '../../engine/symbols.ts';
 import { defineInterface } from '../encoding/web_interface.ts';
 import { ByteCore } from './byte_core.ts';
 import {
@@ -178,7 +178,16 @@ export class ReadableStream<T = unknown> {
 }
 
 defineInterface(ReadableStream);
-Object.defineProperty(ReadableStream.prototype, cloneMethod, { value: null });
+
+const transfer = lazy(() => import('./transfer.ts'));
+Object.defineProperties(ReadableStream.prototype, {
+  [cloneMethod]: { value: null },
+  [transferMethod]: {
+    value(this: ReadableStream): unknown {
+      return transfer().departReadable(this);
+    },
+  },
+});
 Object.defineProperty(ReadableStream, 'from', { enumerable: true });
 Object.defineProperty(ReadableStream.prototype, Symbol.asyncIterator, {
   value: ReadableStream.prototype.values,

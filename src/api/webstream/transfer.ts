@@ -1,70 +1,122 @@
-// Streams in structuredClone's transfer list. The old stream stays locked to a new one, which gets copies of its chunks.
-import { DOMException } from '../events/dom_exception.ts';
+// Streams in a transfer list. The old stream is piped through a channel to or from the new one, which
+// asks for one chunk at a time. An end keeps its thread alive only while it waits for the other.
+import { Link } from '../messaging/link.ts';
+import { openChannel, type PortHandle } from '../messaging/port_binding.js';
+import { role } from '../process/role.ts';
+import { type Departure, refuse } from '../v8/clone_protocol.ts';
 import { after, ignore } from './promises.ts';
 import { ValueCore } from './readable_core.ts';
-import { isReadableStream, ReadableStream } from './readable_stream.ts';
-import { isTransformStream, transformFromPair } from './transform_stream.ts';
+import { ReadableStream } from './readable_stream.ts';
+import { type TransformStream, transformFromPair } from './transform_stream.ts';
 import { WritableCore } from './writable_core.ts';
-import { WritableStream, writableCoreOf } from './writable_stream.ts';
+import { WritableStream } from './writable_stream.ts';
 
-type Clone = (chunk: unknown) => unknown;
+type Note = [type: 'chunk' | 'pull' | 'close' | 'error', value?: unknown];
 
-export function isTransferableStream(value: unknown): boolean {
-  return isReadableStream(value) || writableCoreOf(value) !== undefined || isTransformStream(value);
-}
-
-export function assertTransferable(value: object): void {
-  for (const stream of isTransformStream(value) ? [value.readable, value.writable] : [value as ReadableStream]) {
-    if (!stream.locked) continue;
-    const name = isReadableStream(stream) ? 'ReadableStream' : 'WritableStream';
-    throw new DOMException(`Cannot transfer a locked ${name}`, 'DataCloneError');
-  }
-}
-
-/** A chunk that cannot be cloned fails both streams. */
-function cloneOrStop(clone: Clone, chunk: unknown, stop: (error: unknown) => Promise<unknown>): unknown {
+/** A reason that cannot be cloned is replaced by the error that says so. */
+function endWith(link: Link, reason: unknown): undefined {
   try {
-    return clone(chunk);
+    link.send(['error', reason]);
   } catch (error) {
-    after(stop(error), ignore, ignore);
-    throw error;
+    link.send(['error', error]);
   }
+  link.close();
 }
 
-function transferReadable(stream: ReadableStream, clone: Clone): ReadableStream {
-  const reader = stream.getReader();
-  const cancel = (reason: unknown): Promise<unknown> => reader.cancel(reason);
-  const forward = ({ value, done }: { value: unknown; done: boolean }): void => {
-    if (!done) {
-      core.enqueue(cloneOrStop(clone, value, cancel));
-      return;
-    }
-    reader.releaseLock();
-    core.close();
-  };
-  const core: ValueCore = new ValueCore({ pull: () => after(reader.read(), forward), cancel }, 0);
-  after(reader.closed, ignore, (error) => void core.error(error));
+export function reviveReadable(handle: PortHandle, holdsLoop = true): ReadableStream {
+  const link = new Link(handle, {
+    message([type, value]: Note) {
+      link.setReferenced(false);
+      if (!link.isOpen) return;
+      if (type === 'chunk') return core.enqueue(value);
+      link.close();
+      if (type === 'close') core.close();
+      else core.error(value);
+    },
+    failure(error) {
+      core.error(error);
+      endWith(link, error);
+    },
+  }).setFlowing(true);
+  const pull = (): undefined => void link.setReferenced(holdsLoop).send(['pull']);
+  const core: ValueCore = new ValueCore({ pull, cancel: (reason) => endWith(link, reason) }, 0);
   return new ReadableStream(core.start());
 }
 
-function transferWritable(stream: WritableStream, clone: Clone): WritableStream {
-  const writer = stream.getWriter();
-  const abort = (reason: unknown): Promise<unknown> => writer.abort(reason);
-  const core = new WritableCore({
-    write: (chunk) =>
-      after(writer.ready, () => void after(writer.write(cloneOrStop(clone, chunk, abort)), ignore, ignore)),
-    close: () => writer.close(),
-    abort,
-  });
-  after(writer.closed, ignore, (error) => void core.error(error));
+export function reviveWritable(handle: PortHandle, holdsLoop = true): WritableStream {
+  let isWanted = false;
+  let resume: (() => void) | undefined;
+  const link = new Link(handle, {
+    message([type, value]: Note) {
+      isWanted = true;
+      if (type === 'error') core.error(value);
+      link.setReferenced(false);
+      resume?.();
+    },
+    closed() {
+      isWanted = true;
+      resume?.();
+    },
+  }).setFlowing(true);
+
+  async function write(chunk: unknown): Promise<void> {
+    if (!isWanted) {
+      link.setReferenced(holdsLoop);
+      await new Promise<void>((resolve) => (resume = resolve));
+    }
+    isWanted = !link.isOpen;
+    try {
+      link.send(['chunk', chunk]);
+    } catch (error) {
+      endWith(link, error);
+      throw error;
+    }
+  }
+  function close(): undefined {
+    link.send(['close']);
+    link.close();
+  }
+  const core: WritableCore = new WritableCore({ write, close, abort: (reason) => endWith(link, reason) });
   return new WritableStream(core.start());
 }
 
-export function transferStream(value: object, clone: Clone): object {
-  // An earlier entry of the list may have locked it.
-  assertTransferable(value);
-  if (isReadableStream(value)) return transferReadable(value, clone);
-  if (!isTransformStream(value)) return transferWritable(value as WritableStream, clone);
-  const readable = transferReadable(value.readable, clone);
-  return transformFromPair({ readable, writable: transferWritable(value.writable, clone) });
+export function reviveTransform([readable, writable]: PortHandle[]): TransformStream {
+  return transformFromPair({ readable: reviveReadable(readable), writable: reviveWritable(writable) });
+}
+
+// The new stream may never be used, so the pipe does not keep the main thread alive.
+function sendReadable(stream: ReadableStream): PortHandle {
+  const [near, far] = openChannel();
+  after(stream.pipeTo(reviveWritable(near, !role.isMainThread)), ignore, ignore);
+  return far;
+}
+
+function sendWritable(stream: WritableStream): PortHandle {
+  const [near, far] = openChannel();
+  after(reviveReadable(near, !role.isMainThread).pipeTo(stream), ignore, ignore);
+  return far;
+}
+
+function assertUnlocked(stream: ReadableStream | WritableStream): void {
+  if (stream.locked)
+    refuse(`Cannot transfer a locked ${stream instanceof ReadableStream ? 'Readable' : 'Writable'}Stream`);
+}
+
+export function departReadable(stream: ReadableStream): Departure {
+  assertUnlocked(stream);
+  return () => ['ReadableStream', sendReadable(stream)];
+}
+
+export function departWritable(stream: WritableStream): Departure {
+  assertUnlocked(stream);
+  return () => ['WritableStream', sendWritable(stream)];
+}
+
+export function departTransform({ readable, writable }: TransformStream): Departure {
+  const check = () => [readable, writable].forEach(assertUnlocked);
+  check();
+  return () => {
+    check(); // an earlier entry of the list may have locked one half
+    return ['TransformStream', [sendReadable(readable), sendWritable(writable)]];
+  };
 }

@@ -1,6 +1,7 @@
 // TransformStream and its controller: views of a TransformCore.
 import { illegalConstructor, invalidThis } from '../../engine/errors.ts';
-import { cloneMethod, inspectCustom } from '../../engine/symbols.ts';
+import { lazy } from '../../engine/lazy.ts';
+import { cloneMethod, inspectCustom, transferMethod } from '../../engine/symbols.ts';
 import { defineInterface } from '../encoding/web_interface.ts';
 import { badRange, show, toCallback, toOptionalObject, toStrategy } from './interface.ts';
 import { isObject } from './promises.ts';
@@ -117,5 +118,14 @@ export class TransformStreamDefaultController {
 }
 
 defineInterface(TransformStream);
-Object.defineProperty(TransformStream.prototype, cloneMethod, { value: null });
+
+const transfer = lazy(() => import('./transfer.ts'));
+Object.defineProperties(TransformStream.prototype, {
+  [cloneMethod]: { value: null },
+  [transferMethod]: {
+    value(this: TransformStream): unknown {
+      return transfer().departTransform(this);
+    },
+  },
+});
 defineInterface(TransformStreamDefaultController);

@@ -1,6 +1,7 @@
 // WritableStream, its writer and its controller: views of a WritableCore.
 import { illegalConstructor, invalidArgType, invalidThis } from '../../engine/errors.ts';
-import { cloneMethod, inspectCustom } from '../../engine/symbols.ts';
+import { lazy } from '../../engine/lazy.ts';
+import { cloneMethod, inspectCustom, transferMethod } from '../../engine/symbols.ts';
 import { defineInterface } from '../encoding/web_interface.ts';
 import type { AbortSignal } from '../events/abort.ts';
 import {
@@ -238,6 +239,15 @@ export class WritableStreamDefaultController {
 }
 
 defineInterface(WritableStream);
-Object.defineProperty(WritableStream.prototype, cloneMethod, { value: null });
+
+const transfer = lazy(() => import('./transfer.ts'));
+Object.defineProperties(WritableStream.prototype, {
+  [cloneMethod]: { value: null },
+  [transferMethod]: {
+    value(this: WritableStream): unknown {
+      return transfer().departWritable(this);
+    },
+  },
+});
 defineInterface(WritableStreamDefaultWriter);
 defineInterface(WritableStreamDefaultController);

@@ -1,0 +1,1 @@
+export { MessageChannel, MessagePort } from './message_port.ts';

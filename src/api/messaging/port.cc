@@ -1,0 +1,141 @@
+#include "api/messaging/port.h"
+
+#include <algorithm>
+#include <mutex>
+
+namespace rondo::messaging {
+namespace {
+
+// A port that answers itself gives the rest of the loop a turn after this many messages, as in Node.
+constexpr size_t kMessagesPerTurn = 1000;
+
+struct PortParcel final : Parcel {
+  explicit PortParcel(std::unique_ptr<Mailbox> carried) : mailbox(std::move(carried)) {}
+  MaybeValue arrive(Realm& realm) override { return to_js(realm, std::make_unique<Port>(realm, std::move(mailbox))); }
+
+  std::unique_ptr<Mailbox> mailbox;
+};
+
+}  // namespace
+
+// The part that other threads touch. Its task runs only while the runtime lives.
+struct Switchboard::Bell {
+  Bell(Switchboard& owner, std::shared_ptr<Inbox> loop_inbox) : board(&owner), inbox(std::move(loop_inbox)) {}
+
+  void ring(uint64_t port) {
+    std::unique_lock lock(mutex);
+    rung.push_back(port);
+    if (rung.size() > 1) return;
+    lock.unlock();
+    inbox->post([owner = board] { owner->answer(); });
+  }
+
+  Switchboard* board;
+  std::shared_ptr<Inbox> inbox;
+  std::mutex mutex;
+  std::vector<uint64_t> rung;
+};
+
+Switchboard::Switchboard(Realm& realm) : loop_(realm.loop()), bell_(std::make_shared<Bell>(*this, loop_.inbox())) {}
+
+void Switchboard::hold_loop(bool& held, bool holds) {
+  if (std::exchange(held, holds) == holds) return;
+  holds ? ++holders_ : --holders_;
+  if (!anchor_) {
+    // It cannot fail: the loop has its wake-up descriptor already.
+    auto init = [](uv_loop_t* loop, uv_async_t* handle) { return uv_async_init(loop, handle, nullptr); };
+    anchor_ = *open_handle<uv_async_t>(loop_, this, "uv_async_init", init);
+  }
+  (holders_ > 0 ? uv_ref : uv_unref)(as_handle(anchor_.get()));
+}
+
+// Oldest port first, which is the order that Node shows.
+void Switchboard::answer() {
+  std::vector<uint64_t> rung;
+  {
+    const std::scoped_lock lock(bell_->mutex);
+    rung.swap(bell_->rung);
+  }
+  std::ranges::sort(rung);
+  rung.erase(std::ranges::unique(rung).begin(), rung.end());
+  for (const uint64_t id : rung) {
+    if (const auto found = ports_.find(id); found != ports_.end()) found->second->deliver();
+  }
+}
+
+Port::Port(Realm& realm, std::unique_ptr<Mailbox> mailbox)
+    : board_(realm.state<Switchboard>()), id_(++board_.last_id_), mailbox_(std::move(mailbox)) {}
+
+void Port::attach(Callback on_message, Callback on_close) {
+  on_message_ = std::move(on_message);
+  on_close_ = std::move(on_close);
+  if (!mailbox_) return close();
+  board_.ports_[id_] = this;
+  mailbox_->notify_with([bell = board_.bell_, id = id_] { bell->ring(id); });
+}
+
+void Port::set_flowing(bool flows) {
+  flows_ = flows;
+  if (flows && !closing_ && mailbox_->collect() > 0) board_.bell_->ring(id_);
+}
+
+// What had arrived before a listener closed the port is still delivered, as in Node.
+void Port::deliver() {
+  for (size_t left = std::max(mailbox_->collect(), kMessagesPerTurn); flows_ && mailbox_; --left) {
+    if (mailbox_->waiting() == 0 && mailbox_->collect() == 0) break;
+    if (left == 0) return board_.bell_->ring(id_);
+    const uint64_t received = received_;
+    on_message_();
+    if (received_ == received) return board_.bell_->ring(id_);  // the runtime is being stopped
+  }
+  if (mailbox_ && mailbox_->has_ended()) close();
+}
+
+void Port::release() {
+  board_.ports_.erase(id_);
+  board_.hold_loop(referenced_, false);
+}
+
+void Port::close() {
+  if (std::exchange(closing_, true)) return;
+  release();
+  if (mailbox_) mailbox_->leave();
+  board_.loop_.post(
+      [this, pin = Pin(*this)] {
+        mailbox_.reset();
+        on_message_.reset();
+        if (const Callback on_close = std::move(on_close_)) on_close();
+      },
+      Phase::kClose);
+}
+
+// A closed port still packs the value, so that errors are thrown and buffers detached all the same.
+Result<bool> Port::send(Realm& realm, v8::Local<v8::Value> value, const std::optional<Transfers>& transfers) {
+  Packet packet = TRY(pack(realm, value, transfers));
+  return !closing_ && mailbox_->send(std::move(packet));
+}
+
+Result<v8::Local<v8::Value>> Port::receive(Realm& realm, v8::Local<v8::Object> nothing) {
+  if (!mailbox_) return nothing;
+  if (mailbox_->waiting() == 0 && mailbox_->collect() == 0) return nothing;
+  ++received_;
+  const Packet packet = mailbox_->take();
+  if (mailbox_->has_ended()) board_.bell_->ring(id_);
+  return unpack(realm, packet, nothing->GetCreationContextChecked(realm.isolate()));
+}
+
+bool Port::is_entangled_with(const Port& other) const {
+  return !closing_ && !other.closing_ && mailbox_->shares_group_with(*other.mailbox_);
+}
+
+std::unique_ptr<Mailbox> Port::take_mailbox() {
+  if (closing_) return nullptr;
+  std::unique_ptr<Mailbox> mailbox = std::move(mailbox_);
+  mailbox->notify_with(nullptr);
+  close();
+  return mailbox;
+}
+
+std::unique_ptr<Parcel> Port::depart() { return std::make_unique<PortParcel>(take_mailbox()); }
+
+}  // namespace rondo::messaging

@@ -1,0 +1,36 @@
+// The profiles and heap snapshots that a parent takes of a worker. They run in the worker.
+import v8 from '../../api/v8/v8.public.ts';
+import { reportOf } from './error_report.ts';
+import type { NoteToParent } from './protocol.ts';
+
+interface Profiler {
+  stop(): string;
+}
+
+interface Instruments {
+  getHeapSnapshot(options: unknown): { toArray(): Promise<Uint8Array[]> };
+  startCpuProfile(options: unknown): Profiler;
+  startHeapProfile(options: unknown): Profiler;
+}
+
+const instruments = v8 as unknown as Instruments;
+const profilers: (Profiler | undefined)[] = [];
+
+const tools: Record<string, (argument: never) => unknown> = {
+  heapSnapshot: (options: object) => instruments.getHeapSnapshot(options).toArray(),
+  startCpuProfile: (options: object) => profilers.push(instruments.startCpuProfile(options)) - 1,
+  startHeapProfile: (options: object) => profilers.push(instruments.startHeapProfile(options)) - 1,
+  stopProfile(id: number) {
+    const profile = profilers[id]?.stop();
+    profilers[id] = undefined;
+    return profile;
+  },
+};
+
+export async function answer(id: number, tool: string, argument: unknown): Promise<NoteToParent> {
+  try {
+    return ['answer', id, await tools[tool](argument as never)];
+  } catch (error) {
+    return ['answer', id, undefined, reportOf(error)];
+  }
+}
