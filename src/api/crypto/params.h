@@ -87,7 +87,11 @@ struct Param<crypto::Secret> : Loaded<crypto::Secret> {
   }
 
  private:
-  void assign(ByteView bytes) { value.assign(bytes.begin(), bytes.end()); }
+  // With an allocator of its own, a vector's assign() copies a byte at a time.
+  void assign(ByteView bytes) {
+    value.resize(bytes.size());
+    std::copy(bytes.begin(), bytes.end(), value.data());
+  }
 };
 
 }  // namespace rondo
