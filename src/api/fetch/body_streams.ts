@@ -23,8 +23,9 @@ export function take(stream: ReadableStream): ReadableCore {
 export function streamOf(source: Content | IncomingBody | undefined): ReadableStream {
   if (source instanceof IncomingBody) {
     const core = new ByteCore(source).startOnDemand();
-    source.streamInto(core);
-    return new ReadableStream(core);
+    const stream = new ReadableStream(core);
+    source.streamInto(core, stream);
+    return stream;
   }
   if (typeof source === 'object' && !isByteArray(source)) return source.stream();
   const pull = (): void => {

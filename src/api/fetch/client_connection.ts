@@ -165,7 +165,7 @@ export class ClientConnection extends MessageReader implements Upstream {
   protected onBody(chunk: Buffer): void {
     if (this.#exchange?.onData(chunk) !== false || this.#isPaused) return;
     this.#isPaused = true;
-    this.socket._handle?.readStop();
+    this.socket.pause();
   }
 
   protected onEnd(): void {
@@ -204,7 +204,7 @@ export class ClientConnection extends MessageReader implements Upstream {
   }
 
   resume(): void {
-    if (this.#isPaused) this.socket._handle?.readStart();
+    if (this.#isPaused) this.socket.resume();
     this.#isPaused = false;
   }
 

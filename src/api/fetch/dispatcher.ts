@@ -34,8 +34,9 @@ function listOf(fields: RawFields | NamedFields): HeaderList {
   return list;
 }
 
-function optionsOf({ url, method, fields, body, length, upgrade, closesConnection }: Exchange): object {
-  const headers = Object.fromEntries(Array.from(fields.matchAll(/([^:]+): (.*)\r\n/g), (line) => line.slice(1)));
+function optionsOf(exchange: Exchange): object {
+  const { url, method, body, length, upgrade, closesConnection } = exchange;
+  const headers = Object.fromEntries(exchange.fieldPairs());
   if (length !== undefined) headers['content-length'] = `${length}`;
   if (closesConnection) headers.connection = 'close';
   const content = typeof body === 'object' && !isByteArray(body) ? chunksOf(body) : (body ?? null);

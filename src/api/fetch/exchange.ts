@@ -45,6 +45,10 @@ export abstract class Exchange implements Upstream {
     socket.destroy();
   }
 
+  fieldPairs(): string[][] {
+    return Array.from(this.fields.matchAll(/([^:]+): (.*)\r\n/g), (line) => line.slice(1));
+  }
+
   resume(): void {
     this.carrier?.resume();
   }

@@ -5,7 +5,7 @@ const http = require('node:http');
 const net = require('node:net');
 const { setTimeout: sleep } = require('node:timers/promises');
 const zlib = require('node:zlib');
-const { test } = require('../../../tests/harness.cjs');
+const { test, runScript } = require('../../../tests/harness.cjs');
 const { describeRequest, serving, withServer } = require('./test_servers.cjs');
 
 const json = async (...args) => (await fetch(...args)).json();
@@ -173,6 +173,41 @@ test('a dispatcher carries the request', async () => {
     const response = await fetch(`${url}/x?y`, { dispatcher: { dispatch } });
     assert.deepEqual([response.status, response.headers.get('a'), await response.text()], [201, 'b', 'GET /x?y']);
   });
+});
+
+test('a tracing agent sees a request and can add to it', () =>
+  withServer(describeRequest, async (url) => {
+    const seen = [];
+    const channels = ['create', 'headers', 'trailers'].map((stage) =>
+      require('node:diagnostics_channel').channel(`undici:request:${stage}`),
+    );
+    const note = ({ request, response }) => {
+      if (seen.push(response?.statusCode ?? request.path) === 1) request.addHeader('traceparent', 'id');
+    };
+    for (const channel of channels) channel.subscribe(note);
+    const { headers } = await json(`${url}/a`);
+    for (const channel of channels) channel.unsubscribe(note);
+    assert.deepEqual([headers.traceparent, seen], ['id', ['/a', 200, '/a']]);
+  }));
+
+test('a response that is dropped unread gives up its connection, and one being read does not', () => {
+  const program = async () => {
+    let closed = 0;
+    const server = require('node:http').createServer((_request, response) => {
+      response.on('close', () => response.writableEnded || closed++).write(Buffer.alloc(1e6));
+    });
+    await require('node:events').once(server.listen(0, '127.0.0.1'), 'listening');
+    const open = (use) => fetch(`http://127.0.0.1:${server.address().port}`).then(use);
+    const reader = await open((response) => response.body.getReader());
+    await open(() => {});
+    await open((response) => void response.body);
+    while (closed < 2) await require('node:timers/promises').setTimeout(10).then(gc);
+    let size = 0;
+    while (size < 1e6) size += (await reader.read()).value.length;
+    console.log(closed, size);
+    process.exit();
+  };
+  assert.equal(runScript(program, { flags: ['--expose-gc'], timeout: 20_000 }).stdout, '2 1000000\n');
 });
 
 test('HTTPS is verified, directly and through a proxy', async () => {

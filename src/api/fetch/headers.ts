@@ -22,7 +22,6 @@ function keyOf(name: string, method: string): string {
 }
 
 const isSpace = (code: number): boolean => code === 32 || code === 9 || code === 10 || code === 13;
-// biome-ignore lint/suspicious/noControlCharactersInRegex: these are what a value may not hold
 const notValueText = /[^\x01-\x09\x0b\x0c\x0e-\xff]/;
 
 function checkedValue(given: unknown, method: string): string {

@@ -44,7 +44,7 @@ export function joined(chunks: readonly Uint8Array[], size: number): Uint8Array 
   return filled < size ? whole.fill(0, filled) : whole;
 }
 
-let abandoned: FinalizationRegistry<IncomingBody> | undefined;
+let abandoned: FinalizationRegistry<() => void> | undefined;
 
 export class IncomingBody implements Sink {
   upstream: Upstream | undefined = undefined;
@@ -70,19 +70,35 @@ export class IncomingBody implements Sink {
     this.#size += chunk.length;
     if (this.#core?.wantsChunks) this.pull();
     if (this.#collector !== undefined || this.#size < mostUnread) return true;
-    if (this.holder !== undefined) {
-      abandoned ??= new FinalizationRegistry((body) => body.#collector ?? body.#core ?? body.cancel());
-      abandoned.register(this.holder, this);
-      this.holder = undefined;
-    }
+    if (this.holder !== undefined) this.#watch(this.holder);
     return false;
+  }
+
+  #watch(holder: object): void {
+    this.holder = undefined;
+    abandoned ??= new FinalizationRegistry((giveUp) => giveUp());
+    abandoned.register(holder, this.#giveUp.bind(this, this.#core));
+  }
+
+  /** A stream that was made since, or its reader, may have outlived the holder. */
+  #giveUp(coreThen: ByteCore | undefined): void {
+    const isWanted = this.#collector !== undefined || this.#core !== coreThen || (coreThen?.lock ?? 'none') !== 'none';
+    if (!isWanted) this.cancel();
+  }
+
+  #deliver(collector: Collector): void {
+    try {
+      collector.onWhole(this.#takeAll());
+    } catch (error) {
+      collector.onError(error); // too large to hold
+    }
   }
 
   end(): void {
     if (this.#state !== 'open') return;
     this.#state = 'ended';
     this.upstream = undefined;
-    if (this.#collector !== undefined) this.#collector.onWhole(this.#takeAll());
+    if (this.#collector !== undefined) this.#deliver(this.#collector);
     else if (this.#size === 0) this.#core?.closeAndRespond();
   }
 
@@ -104,16 +120,17 @@ export class IncomingBody implements Sink {
   collect(collector: Collector): void {
     if (this.#signal?.aborted) this.fail(this.#signal.reason);
     if (this.#state === 'failed') return collector.onError(this.#error);
-    if (this.#state === 'ended') return collector.onWhole(this.#takeAll());
+    if (this.#state === 'ended') return this.#deliver(collector);
     this.#collector = collector;
     this.upstream?.resume();
   }
 
   /** This must be the core's source. */
-  streamInto(core: ByteCore): void {
+  streamInto(core: ByteCore, stream: object): void {
     this.#core = core;
-    if (this.#state === 'failed') core.error(this.#error);
-    else if (this.#state === 'ended' && this.#size === 0) core.close();
+    if (this.#state === 'open') this.#watch(stream);
+    else if (this.#state === 'failed') core.error(this.#error);
+    else if (this.#size === 0) core.close();
   }
 
   pull(): void {

@@ -1,5 +1,6 @@
 // Chooses what carries an exchange: a dispatcher that the program has set, or else a pooled connection.
 import { lazy } from '../../engine/lazy.ts';
+import { channel } from '../diagnostics_channel/channel.ts';
 import { globalProxyEnv } from '../http/settings.ts';
 import { ClientConnection } from './client_connection.ts';
 import type { Dispatcher } from './dispatcher.ts';
@@ -8,12 +9,15 @@ import { takeIdle } from './pool.ts';
 import { portOf } from './urls.ts';
 
 const proxies = lazy(() => import('./proxy.ts'));
+const reporting = lazy(() => import('./reporting.ts'));
 const dispatchers = lazy(() => import('./dispatcher.ts'));
 
 // Where setGlobalDispatcher() of npm's undici leaves one.
 const newerGlobal = Symbol.for('undici.globalDispatcher.2');
 const olderGlobal = Symbol.for('undici.globalDispatcher.1');
 const globals = globalThis as Record<symbol, Dispatcher | undefined>;
+
+const reports = ['create', 'headers', 'trailers', 'error'].map((stage) => channel(`undici:request:${stage}`));
 
 // The Fetch Standard's list: ports of other protocols, whose servers might act on lines of a request.
 const badPorts = new Set([
@@ -28,6 +32,7 @@ export function send(exchange: Exchange, given: Dispatcher | undefined): void {
   if (badPorts.has(portOf(url))) throw new Error('bad port');
   const dispatcher = given ?? globals[newerGlobal] ?? globals[olderGlobal];
   if (dispatcher !== undefined) return dispatchers().dispatch(dispatcher, exchange);
+  if (exchange.upgrade === undefined && reports.some((each) => each.hasSubscribers)) reporting().report(exchange);
   const env = globalProxyEnv();
   const proxy = env && proxies().proxyFor(env, url);
   const origin = url.href.slice(0, url.pathStart);
