@@ -80,6 +80,14 @@ test('failures have their codes', () =>
     }
   }));
 
+test('a server that has gone refuses', async () => {
+  let orphan;
+  await withResolver({}, async (resolver) => {
+    orphan = resolver;
+  });
+  await assert.rejects(orphan.resolve4('a.test'), { code: 'ECONNREFUSED' });
+});
+
 test('a query times out, or can be cancelled', () =>
   withResolver({ timeout: 1, tries: 1 }, async (resolver, servers) => {
     await assert.rejects(resolver.resolve4('silent.test'), { code: 'ETIMEOUT' });

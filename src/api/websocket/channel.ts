@@ -87,8 +87,7 @@ export class Channel {
     socket.on('end', () => socket.end()).on('close', () => this.#onClosed());
   }
 
-  startReading(rest: Buffer): void {
-    if (rest.length > 0) this.#socket.unshift(rest);
+  startReading(): void {
     this.#socket.on('data', (chunk: Buffer) => this.#read(chunk)).resume();
   }
 

@@ -25,6 +25,10 @@ size_t extra_length_bytes(uint8_t length) {
   return length == kTwoByteLength ? 2 : 0;
 }
 
+bool is_utf8(ByteView bytes) {
+  return simdutf::validate_utf8(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+}
+
 ByteView take_front(ByteView& input, size_t most) {
   const ByteView front = input.first(std::min(most, input.size()));
   input = input.subspan(front.size());
@@ -44,7 +48,7 @@ FrameReader::Step FrameReader::next(ByteView& input) {
   while (fault_.reason == nullptr && (within_frame_ || read_header(input)) && read_payload(input)) {
     if (!is_final_) continue;
     const bool is_text = opcode() == Opcode::kText && !compressed_;
-    if (!is_text || simdutf::validate_utf8(as_text(payload_).data(), payload_.size())) return Step::kMessage;
+    if (!is_text || is_utf8(payload_)) return Step::kMessage;
     fail(kInvalidText, "Received invalid UTF-8 in text frame.");
   }
   return fault_.reason == nullptr ? Step::kNeedsInput : Step::kFailed;

@@ -11,8 +11,6 @@ import type { Socket } from '../net/socket.ts';
 
 export interface Agreement {
   socket: Socket;
-  /** What came with the head. */
-  rest: Buffer;
   protocol: string;
   extensions: string;
 }
@@ -77,8 +75,9 @@ export class Handshake extends Exchange {
 
   override onTakeOver(headers: HeaderList, socket: Socket, rest: Buffer): void {
     const protocol = headers.get('sec-websocket-protocol') ?? '';
-    const agreement = { socket, rest, protocol, extensions: headers.get('sec-websocket-extensions') ?? '' };
+    const agreement = { socket, protocol, extensions: headers.get('sec-websocket-extensions') ?? '' };
     const fault = this.#faultIn(headers, agreement);
+    if (rest.length > 0) socket.unshift(rest);
     if (fault === undefined) return this.#onAgreed(agreement);
     socket.destroy();
     this.onError(new Error(fault));

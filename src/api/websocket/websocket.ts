@@ -92,7 +92,7 @@ export class WebSocket extends EventTarget {
     }
   }
 
-  #open({ socket, rest, protocol, extensions }: Agreement): void {
+  #open({ socket, protocol, extensions }: Agreement): void {
     this.#handshake = undefined;
     this.#protocol = protocol;
     this.#extensions = extensions;
@@ -107,7 +107,7 @@ export class WebSocket extends EventTarget {
     this.#state = State.OPEN;
     this.dispatchEvent(trusted(new Event('open')));
     // A program that awaits 'open' gets to listen before the first message.
-    setImmediate(() => this.#channel?.startReading(rest));
+    setImmediate(() => this.#channel?.startReading());
   }
 
   #onMessage(data: string | ArrayBuffer): void {

@@ -80,6 +80,11 @@ test('frames that come with the handshake are read, and a ping among fragments i
   });
 });
 
+test('a message is read though the server ends straight after the handshake', () =>
+  withPeer({ onOpen: (socket) => socket.end(), early: [...frame(0x81, 'a'), ...frame(0x88)] }, async (url) => {
+    assert.equal((await eventsOf(new WebSocket(url)))[0], 'a');
+  }));
+
 test('compressed messages share their history', async () => {
   const deflate = zlib.createDeflateRaw();
   const message = 'again and again '.repeat(500);
@@ -93,9 +98,8 @@ test('compressed messages share their history', async () => {
   await withPeer(peer, async (url) => {
     const client = new WebSocket(url);
     const events = eventsOf(client);
-    await once(client, 'message');
-    await Promise.race([once(client, 'message'), new Promise((resolve) => setTimeout(resolve, 50))]);
-    client.close(1000);
+    let left = frames.length;
+    client.addEventListener('message', () => --left === 0 && client.close(1000));
     assert.deepEqual(await events, [message, message, '1000  true']);
   });
 });
