@@ -3,10 +3,9 @@
 import { invalidArgType, outOfRange } from '../../engine/errors.ts';
 import { emitWarning } from '../../engine/warnings.ts';
 import { clearTimeout, maxDelay, setTimeout, type Timeout } from '../timers/timeouts.ts';
-import type { StreamHandle } from './stream_handle.ts';
 
 interface Idler {
-  _handle: StreamHandle | null;
+  _handle: { idleMs(): number } | null;
   _onTimeout(): void;
 }
 
