@@ -7,6 +7,8 @@ namespace {
 
 // Small enough to be still in the cache when the kernel copies it.
 constexpr size_t kBatchSize = 7 * Engine::kRecordSize;
+// More than any batch leaves unsent. Past it, a peer is provoking replies that it does not read.
+constexpr size_t kMostUnsent = size_t{1} << 20;
 
 }  // namespace
 
@@ -89,6 +91,7 @@ void Layer::on_end(int status) {
 
 bool Layer::wants_input() const {
   if (transport_ == nullptr || pauses_ > 0 || ended_) return false;
+  if (transport_full_ && transport_->queued_bytes() > kMostUnsent) return false;
   return state_ == State::kHandshaking || (state_ == State::kOpen && (reading_ || !engine_->can_write()));
 }
 
@@ -283,7 +286,7 @@ int Layer::flush() {
 void Layer::on_drained(int status) {
   transport_full_ = false;
   if (status < 0) write_error_ = status;
-  if (!running_) finish_writes();
+  run({});
 }
 
 void Layer::finish_writes() {

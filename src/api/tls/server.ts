@@ -8,7 +8,7 @@ import {
   validateObject,
   validateString,
 } from '../../engine/validate.ts';
-import type { Buffer } from '../buffer/buffer.ts';
+import { Buffer } from '../buffer/buffer.ts';
 import { captureRejectionSymbol } from '../events/emitter.ts';
 import { Server as NetServer, type ServerOptions as NetServerOptions } from '../net/server.ts';
 import type { Socket } from '../net/socket.ts';
@@ -132,6 +132,15 @@ class ServerClass extends NetServer {
     settings.sessionIdContext ??= usualSessionIdContext();
     this._sharedCreds = tls().default.createSecureContext(settings);
     Object.assign(this, settings);
+  }
+
+  /** What the workers of a cluster share, so that each can read the others' tickets. */
+  _getServerData(): { ticketKeys: string } {
+    return { ticketKeys: this.getTicketKeys().toString('hex') };
+  }
+
+  _setServerData({ ticketKeys }: { ticketKeys: string }): void {
+    this.setTicketKeys(Buffer.from(ticketKeys, 'hex'));
   }
 
   getTicketKeys(): Buffer {
