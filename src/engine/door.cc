@@ -91,7 +91,7 @@ void Door::open() {
 }
 
 void Door::close() {
-  realm_.loop().flush_corked();
+  realm_.loop().end_callback();
   if (Observer* observer = realm_.loop().observer()) observer->callback_ended();
 }
 

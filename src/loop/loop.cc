@@ -73,6 +73,7 @@ void Loop::begin_turn() {
   if (deadline && *deadline <= clock_.elapsed_ms()) {
     report(Phase::kTimers);
     agenda_->run_timers();
+    flush_corked();
   }
 }
 
@@ -84,6 +85,7 @@ void Loop::finish_turn() {
   if (agenda_ != nullptr && agenda_->has_immediates()) {
     report(Phase::kCheck);
     agenda_->run_immediates();
+    flush_corked();
   }
   run_phase(Phase::kClose);
 }
@@ -175,16 +177,17 @@ void Loop::run_phase(Phase phase) {
   running_.swap(queue(phase));
   for (Task& task : running_) std::exchange(task, nullptr)();
   running_.clear();
+  flush_corked();
 }
 
 void Loop::report(Phase phase) {
   if (observer_ != nullptr) observer_->phase_began(phase);
 }
 
-void Loop::run_corked() {
+void Loop::run_all(std::vector<Task>& tasks) {
   // By index: a flush may cork more.
-  for (size_t i = 0; i < corked_.size(); ++i) std::exchange(corked_[i], nullptr)();  // NOLINT(modernize-loop-convert)
-  corked_.clear();
+  for (size_t i = 0; i < tasks.size(); ++i) std::exchange(tasks[i], nullptr)();  // NOLINT(modernize-loop-convert)
+  tasks.clear();
 }
 
 }  // namespace rondo

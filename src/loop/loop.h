@@ -62,8 +62,15 @@ class Loop {
   // Runs a task when the callback in progress ends, or at exit: the place to flush corked writes.
   // The task must not call JavaScript.
   void after_callback(Task task) { corked_.push_back(std::move(task)); }
+  // The same for when the phase in progress ends.
+  void after_phase(Task task) { batched_.push_back(std::move(task)); }
+  void end_callback() {
+    if (!corked_.empty()) run_all(corked_);
+  }
+  // Runs the tasks of both kinds now.
   void flush_corked() {
-    if (!corked_.empty()) run_corked();
+    end_callback();
+    if (!batched_.empty()) run_all(batched_);
   }
 
   void set_agenda(Agenda* agenda) { agenda_ = agenda; }
@@ -97,7 +104,7 @@ class Loop {
   void collect_completions();
   void run_phase(Phase phase);
   void report(Phase phase);
-  void run_corked();
+  static void run_all(std::vector<Task>& tasks);
   [[nodiscard]] bool has_queued_tasks() const;
   std::vector<Task>& queue(Phase phase) { return queues_[static_cast<size_t>(phase)]; }
 
@@ -115,6 +122,7 @@ class Loop {
   std::array<std::vector<Task>, static_cast<size_t>(Phase::kClose) + 1> queues_;
   std::vector<Task> running_;
   std::vector<Task> corked_;
+  std::vector<Task> batched_;
   std::vector<Answer> answers_;
   std::multimap<int64_t, Task> delayed_;
   uint64_t turn_ = 0;

@@ -25,6 +25,7 @@ class Connection : public Stream, public Watch {
   void set_referenced(bool referenced) override;
   int flush() override;
   int flush_first() override;
+  int flush_soon() override;
   [[nodiscard]] size_t queued_bytes() const override { return queue_ ? queue_->size() : 0; }
   void shut_down() override;
   [[nodiscard]] int64_t last_active_ms() const override { return last_active_ms_; }
@@ -45,6 +46,7 @@ class Connection : public Stream, public Watch {
   ssize_t read_once();
   void resume_writing();
   int send_queued();
+  void flush_unobserved();
   void begin_writing();
   WriteQueue& queue();
   void recycle_queue();
@@ -58,6 +60,7 @@ class Connection : public Stream, public Watch {
   bool blocking_ : 1 = false;
   bool corked_ : 1 = false;      // after_callback() is due
   bool has_sent_ : 1 = false;    // in the callback in progress
+  bool batched_ : 1 = false;     // a flush is due when the phase ends
   bool backlogged_ : 1 = false;  // announce_drained() is owed
   bool shutting_down_ : 1 = false;
   bool in_bulk_ : 1 = false;  // the last read filled its buffer

@@ -22,6 +22,9 @@ struct IoState : ModuleState {
   std::vector<std::unique_ptr<WriteQueue>> spare_queues;
   // The callbacks of handles that wait for the close phase.
   std::vector<Callback> closing;
+  // The last turn in which Connection::flush_soon() was called, and when its present batch began.
+  uint64_t batch_turn = UINT64_MAX;
+  int64_t batch_start_ns = 0;
   // Memory that JavaScript can see, through which it borrows incoming bytes. At least kReadSize long.
   HeldMutableBytes window;
   std::array<uint8_t, kReadSize> read_buffer;

@@ -64,6 +64,8 @@ class Stream : public Native {
   virtual int flush() = 0;
   // As flush(), but may answer zero and leave a little corked if this callback has already sent.
   virtual int flush_first() { return flush(); }
+  // For a whole message. As flush(), but on a busy loop it may answer zero and send as the phase ends.
+  virtual int flush_soon() { return flush(); }
   // Written but not yet taken by the kernel. A writer that sees too many waits for on_drained.
   [[nodiscard]] virtual size_t queued_bytes() const = 0;
   // Ends the sending side once the queue is empty, and then announces that.
