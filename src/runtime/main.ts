@@ -2,7 +2,7 @@
 import { Buffer } from '../api/buffer/buffer.ts';
 import { console } from '../api/console/global_console.ts';
 import fs from '../api/fs/fs.public.ts';
-import { checkSyntax, runEval, runMain } from '../api/module/entry.ts';
+import { checkSyntax, runEval, runMain, runRepl } from '../api/module/entry.ts';
 import { readVariable } from '../api/process/env_binding.js';
 import { process } from '../api/process/process.ts';
 import { reportResources } from '../api/process/resources.ts';
@@ -30,6 +30,7 @@ import { defineGlobals } from './globals.ts';
 import { startLoopTools, supervisor } from './tools.ts';
 
 const inspection = lazy(() => import('../api/util/inspect.ts'));
+const terminals = lazy(() => import('../api/tty/isatty.ts'));
 const ipc = lazy(() => import('../api/child_process/ipc_child.ts'));
 
 const readText = (file: string | number) => fs.readFileSync(file, 'utf8') as string;
@@ -68,8 +69,10 @@ export function start(): void {
 
   const print = hasFlag('--print');
   const code = optionValue('--eval');
-  if (code !== undefined) return runEval(code, { print, name: '[eval]' });
   const script = process.argv[1];
+  if (hasFlag('--interactive') && (script === undefined || code !== undefined)) return runRepl(code);
+  if (code !== undefined) return runEval(code, { print, name: '[eval]' });
+  if (script === undefined && !hasFlag('--check') && terminals().isatty(0)) return runRepl();
   if (script === undefined || script === '-') {
     const source = readText(0);
     return hasFlag('--check') ? checkSyntax(source, '[stdin]') : runEval(source, { print, name: '[stdin]' });

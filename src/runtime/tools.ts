@@ -10,6 +10,7 @@ const profiles = lazy(() => import('../observe/profile/start.ts'));
 const schedule = lazy(() => import('../observe/schedule/start.ts'));
 const runScript = lazy(() => import('./run_script.ts'));
 const watch = lazy(() => import('./watch.ts'));
+const testRunner = lazy(() => import('../api/test/runner.ts'));
 const explore = lazy(() => import('../observe/explore/start.ts'));
 
 /** Starts what watches or steers the program, before any of it runs. */
@@ -29,5 +30,6 @@ export function supervisor(): (() => void) | undefined {
   const watches = hasFlag('--watch') || hasFlag('--watch-path');
   if (watches && readVariable('RONDO_WATCH_LIST') === undefined) return watch().start;
   if (hasFlag('--explore')) return explore().start;
+  if (hasFlag('--test')) return testRunner().start;
   return undefined;
 }

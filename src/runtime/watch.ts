@@ -1,8 +1,8 @@
 // --watch: runs the program in a child, and again whenever a file that it loaded changes. The child
 // appends each such file's path to a list, whose name it finds in the environment.
 
-import childProcess from '../api/child_process/child_process.public.ts';
 import type { ChildProcess } from '../api/child_process/child.ts';
+import childProcess from '../api/child_process/child_process.public.ts';
 import fs from '../api/fs/fs.public.ts';
 import os from '../api/os/os.public.ts';
 import { dirname, join, resolve } from '../api/path/posix.ts';
@@ -61,7 +61,7 @@ class Supervisor {
   }
 
   #stop(signal: string): void {
-    if (this.#child === undefined) process.exit(0);
+    if (this.#child === undefined) return process.exit(0);
     this.#child.removeAllListeners('exit').once('exit', (code: number | null) => process.exit(code ?? 0));
     this.#child.kill(signal);
   }

@@ -16,3 +16,8 @@ export function blankTypes(source: string, filename: string): string {
     throw error;
   }
 }
+
+/** Whether more lines could make the source valid. */
+export function isUnfinished(source: string): boolean {
+  return amaro.isRecoverableError(source);
+}

@@ -10,6 +10,7 @@ const dynamicImport = lazy(() => import('./esm_dynamic.ts'));
 const importMeta = lazy(() => import('./import_meta.ts'));
 const stringInput = lazy(() => import('./string_input.ts'));
 const esEntry = lazy(() => import('./esm_entry.ts'));
+const interactive = lazy(() => import('../repl/interactive.ts'));
 const sourceMaps = lazy(() => import('./source_map_support.ts'));
 
 function prepare(): void {
@@ -43,6 +44,13 @@ export function runUrl(url: string): void {
 export function runEval(source: string, { print, name }: { print: boolean; name: string }): void {
   prepare();
   stringInput().evaluateString(source, name, print);
+}
+
+/** `code` runs first, and what it declares stays. */
+export function runRepl(code = ''): void {
+  prepare();
+  if (code !== '') stringInput().evaluateString(code, '[eval]', false);
+  interactive().startInteractive();
 }
 
 /** Throws the syntax error, if there is one. */

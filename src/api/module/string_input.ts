@@ -22,13 +22,13 @@ function inputType(): string | undefined {
 }
 
 /** So that `rondo -p os.EOL` works. */
-function exposeBuiltins(): void {
+export function exposeBuiltins(scope: object): void {
   for (const name of builtinModules) {
-    if (!/^[a-z]\w*$/.test(name) || (name in globalThis && name !== 'crypto')) continue;
+    if (!/^[a-z]\w*$/.test(name) || (name in scope && name !== 'crypto')) continue;
     const set = (value: unknown) => {
-      Object.defineProperty(globalThis, name, { value, writable: true, enumerable: true, configurable: true });
+      Object.defineProperty(scope, name, { value, writable: true, enumerable: true, configurable: true });
     };
-    Object.defineProperty(globalThis, name, { get: () => requireBuiltin(name), set, configurable: true });
+    Object.defineProperty(scope, name, { get: () => requireBuiltin(name), set, configurable: true });
   }
 }
 
@@ -76,7 +76,7 @@ function asJavaScript(text: string, name: string, format: string | undefined): [
 
 export function evaluateString(text: string, name: string, print: boolean): void {
   const [source, format] = asJavaScript(text, name, inputType());
-  if (name === '[eval]') exposeBuiltins();
+  if (name === '[eval]') exposeBuiltins(globalThis);
   const script = compileUnlessModule(source, name, format, () => compileGlobalScript(source, name));
   if (script === undefined) {
     if (print) throw codedError(Error, 'ERR_EVAL_ESM_CANNOT_PRINT', '--print cannot be used with ESM input');

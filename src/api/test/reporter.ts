@@ -6,31 +6,43 @@ import { relative } from '../path/posix.ts';
 import { process } from '../process/process.ts';
 import { getStderr, getStdout } from '../stdio/streams.ts';
 import { wantsColor } from '../util/color_support.ts';
+import { relayTo, relayVariable } from './relay.ts';
 import type { Task } from './task.ts';
 
 const files = lazy(() => import('../fs/fs.public.ts'));
 const spec = lazy(() => import('./spec_reporter.ts'));
 const tap = lazy(() => import('./tap_reporter.ts'));
 
+/** What a reporter reads of a test. */
+export type Outcome = Pick<
+  Task,
+  'name' | 'kind' | 'skip' | 'todo' | 'expectsFailure' | 'durationMs' | 'location' | 'failure'
+>;
+
 export type Write = (text: string) => void;
 
 /** Calls come in the order of declaration. A top-level test has depth 0. */
 export interface Reporter {
   /** Before the first result of a task's children. */
-  open(task: Task, depth: number): void;
-  result(task: Task, depth: number, number: number, childCount: number): void;
+  open(task: Outcome, depth: number): void;
+  result(task: Outcome, depth: number, number: number, childCount: number): void;
   note(message: string, depth: number): void;
   end(topLevelCount: number, notes: string[]): void;
 }
 
-export function placeOf({ location }: Task): string {
+export function placeOf({ location }: Outcome): string {
   return location === undefined
     ? '<unknown>'
     : `${relative(process.cwd(), location.file)}:${location.line}:${location.column}`;
 }
 
 /** The remark after a result's `#`. */
-export function directiveOf({ skip, todo, kind, expectsFailure }: Task): { word: string; reason: string } | undefined {
+export function directiveOf({
+  skip,
+  todo,
+  kind,
+  expectsFailure,
+}: Outcome): { word: string; reason: string } | undefined {
   const reason = (given: unknown) => (typeof given === 'string' ? given : '');
   if (skip) return { word: 'SKIP', reason: reason(skip) };
   if (todo) return { word: 'TODO', reason: reason(todo) };
@@ -50,6 +62,10 @@ function openDestination(name: string): [write: Write, colors: boolean] {
 }
 
 export function chooseReporter(): Reporter {
+  const relayFd = process.env[relayVariable];
+  // Not for the processes that a test starts.
+  delete process.env[relayVariable];
+  if (relayFd !== undefined) return relayTo(Number(relayFd));
   const [name = 'spec', ...others] = optionValues('--test-reporter');
   if (others.length > 0) throw notBuilt('several test reporters at once');
   if (name !== 'spec' && name !== 'tap') throw notBuilt(`the test reporter '${name}'`);

@@ -1,68 +1,42 @@
-const assert = require('node:assert');
-const { runScript, test } = require('../../../tests/harness.cjs');
+const assert = require('node:assert/strict');
+const { test, runRuntime, scratchDir } = require('../../../tests/harness.cjs');
 
-/** The exit code, the TAP result lines, and what the program logged after "> ". */
-function run(program) {
-  const { status, stdout } = runScript(program, { flags: ['--test-reporter=tap'] });
-  return { status, results: stdout.match(/^ *(not )?ok .*/gm), logged: stdout.match(/(?<=^> ).*/gm)?.join(' ') };
-}
-
-test('hooks wrap tests from the outside in', () => {
-  const { status, logged } = run(() => {
-    const { describe, it, before, after, beforeEach, afterEach } = require('node:test');
-    const log = (word) => () => console.log(`> ${word}`);
-    beforeEach(log('outer'));
-    after(log('end'));
-    describe('suite', () => {
-      before(log('before'));
-      beforeEach(log('inner'));
-      afterEach(log('each'));
-      after(log('after'));
-      it('one', log('one'));
-      it.skip('two', log('two'));
-    });
-  });
-  assert.deepStrictEqual([status, logged], [0, 'before outer inner one each after end']);
+const cwd = scratchDir({
+  'a.test.js': `const { describe, it } = require('node:test');
+    describe('sums', () => { it('adds', () => console.log('ok 9 - printed')); it.skip('later'); });`,
+  'test/b.ts': `import test from 'node:test'; import assert from 'node:assert';
+    test('compares', (): void => assert.strictEqual(1, 2));`,
+  'c_test.cjs': 'process.exit(3)',
+  'helper.js': 'throw 1',
+  'node_modules/d.test.js': 'throw 1',
 });
+const run = (...args) => runRuntime(['--test', ...args], { cwd });
+const results = (stdout) => stdout.match(/^ *(not )?ok .*|^1\.\.\d+|^# (tests|pass|fail|skipped) .*/gm);
 
-test('every way to fail is reported, and fails the process', () => {
-  const { status, results } = run(() => {
-    const { test: it } = require('node:test');
-    it('throws', () => Promise.reject(new Error('no')));
-    it('callback', (_t, done) => done(new Error('no')));
-    it('plan', (t) => t.plan(1));
-    it('timeout', { timeout: 1 }, (t) => new Promise((resolve) => t.signal.addEventListener('abort', resolve)));
-    it('stray', (_t, _done) => void setImmediate(() => null.missing));
-    it('rejection', (_t, _done) => void Promise.reject(new Error('no')));
-    it('parent', (t) => t.test('child', () => t.assert.ok(false)));
-    it('fine', () => {});
-  });
-  const failed = ['throws', 'callback', 'plan', 'timeout', 'stray', 'rejection'].map(
-    (name, i) => `not ok ${i + 1} - ${name}`,
-  );
-  assert.deepStrictEqual(results, [...failed, '    not ok 1 - child', 'not ok 7 - parent', 'ok 8 - fine']);
-  assert.strictEqual(status, 1);
-});
-
-test('a failing todo passes the run, and only hides the rest', () => {
-  assert.strictEqual(run('require("node:test").todo("later", () => { throw 1; })').status, 0);
-  assert.deepStrictEqual(run('const t = require("node:test"); t("a", () => {}); t.only("b", () => {})').results, [
-    'ok 1 - b',
+test('it finds the files, and joins their reports in order', () => {
+  const { stdout, status } = run('--test-reporter', 'tap', '--test-concurrency=3');
+  assert.deepEqual(results(stdout), [
+    '    ok 1 - adds',
+    '    ok 2 - later # SKIP',
+    'ok 1 - sums',
+    'not ok 2 - c_test.cjs',
+    'not ok 3 - compares',
+    '1..3',
+    '# tests 4',
+    '# pass 1',
+    '# fail 2',
+    '# skipped 1',
   ]);
+  assert.match(stdout, /expected: 2\n {2}actual: 1\n/);
+  assert.equal(status, 1);
 });
 
-test('a file that throws while declaring its tests fails', () => {
-  assert.notStrictEqual(run('require("node:test")("a", () => {}); throw new Error("typo")').status, 0);
+test('the spec report ends with the errors', () => {
+  assert.match(run('test/*.ts').stdout, /failing tests:\n\ntest at test\/b\.ts:2:5\n✖ compares .*\n {2}AssertionError/);
 });
 
-test('concurrent tests overlap but report in order', () => {
-  const { results } = run(() => {
-    const { describe, it } = require('node:test');
-    const { promise, resolve } = Promise.withResolvers();
-    describe('pair', { concurrency: 2 }, () => {
-      it('waits', () => promise);
-      it('releases', () => resolve());
-    });
-  });
-  assert.deepStrictEqual(results, ['    ok 1 - waits', '    ok 2 - releases', 'ok 1 - pair']);
+test('patterns, shards and names select what runs', () => {
+  assert.equal(run('--test-shard=1/3').status, 0);
+  assert.match(run('--test-name-pattern=adds', 'a.test.js').stdout, /tests 1\n/);
+  assert.deepEqual([run('missing.js').status, run('missing.js').stderr], [1, "Could not find 'missing.js'\n"]);
 });

@@ -1,11 +1,11 @@
 // The run as a whole: it owns the root, reports results in the order of declaration, blames stray
 // errors on the test that caused them, and sets the exit code.
-import { elapsedMs } from '../../engine/engine_binding.js';
-import { hasFlag } from '../../engine/options.ts';
+import { hasFlag, optionValue } from '../../engine/options.ts';
 import { process } from '../process/process.ts';
 import { setImmediate } from '../timers/immediates.ts';
-import { isCancellation, testFailure } from './failure.ts';
+import { testFailure } from './failure.ts';
 import { chooseReporter, placeOf, type Reporter } from './reporter.ts';
+import { Tally } from './tally.ts';
 import { type Progress, runningTask, Task } from './task.ts';
 
 const stalled = 'Promise resolution is still pending but the event loop has already resolved';
@@ -26,14 +26,14 @@ function innermostRunning(task: Task): Task[] {
 export class Session implements Progress {
   readonly root: Task;
   private readonly reporter: Reporter = chooseReporter();
-  private readonly startMs = elapsedMs();
-  private readonly counts = { tests: 0, suites: 0, pass: 0, fail: 0, cancelled: 0, skipped: 0, todo: 0 };
+  private readonly tally = new Tally();
   private readonly cursors: Cursor[];
   private ended = false;
 
   constructor() {
     const location = { file: process.argv[1] ?? '', line: 1, column: 1 };
-    this.root = new Task({ kind: 'root', name: '<root>', options: {}, body: undefined, location }, undefined, this);
+    const options = { timeout: Number(optionValue('--test-timeout')) || undefined };
+    this.root = new Task({ kind: 'root', name: '<root>', options, body: undefined, location }, undefined, this);
     this.root.runsOnlyMarked = hasFlag('--test-only');
     this.cursors = [{ task: this.root, next: 0, reported: 0, announced: true }];
     process.on('uncaughtException', (error: unknown) => this.blame(error, 'uncaughtException'));
@@ -80,21 +80,11 @@ export class Session implements Progress {
         if (!outer.announced) reporter.open(outer.task, depth - 1);
         outer.announced = true;
       }
-      this.count(cursor.task);
+      this.tally.count(cursor.task);
       const depth = cursors.length - 1;
       reporter.result(cursor.task, depth, ++(cursors[depth] as Cursor).reported, cursor.reported);
       for (const message of cursor.task.diagnostics) reporter.note(message, depth);
     }
-  }
-
-  private count({ kind, skip, todo, failure }: Task): void {
-    const { counts } = this;
-    counts[kind === 'suite' ? 'suites' : 'tests']++;
-    if (kind === 'suite') return;
-    if (skip) counts.skipped++;
-    else if (todo) counts.todo++;
-    else if (failure === undefined) counts.pass++;
-    else counts[isCancellation(failure) ? 'cancelled' : 'fail']++;
   }
 
   private blame(error: unknown, event: 'uncaughtException' | 'unhandledRejection'): void {
@@ -130,10 +120,6 @@ export class Session implements Progress {
     const { root, reporter } = this;
     if (root.failure !== undefined) root.diagnostics.push(`Error: a top-level hook failed: ${root.failure.message}`);
     if (root.failure !== undefined || !root.isIdle) process.exitCode ??= 1;
-    const totals = Object.entries({ ...this.counts, duration_ms: Number((elapsedMs() - this.startMs).toFixed(6)) });
-    reporter.end((this.cursors[0] as Cursor).reported, [
-      ...root.diagnostics,
-      ...totals.map((total) => total.join(' ')),
-    ]);
+    reporter.end((this.cursors[0] as Cursor).reported, [...root.diagnostics, ...this.tally.totals()]);
   }
 }

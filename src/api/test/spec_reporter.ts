@@ -1,24 +1,23 @@
 // The report for people: a line for each test, and the errors together at the end.
 import { paint } from '../util/inspect/palette.ts';
 import { inspect } from '../util/inspect.ts';
-import { directiveOf, placeOf, type Reporter, type Write } from './reporter.ts';
-import type { Task } from './task.ts';
+import { directiveOf, type Outcome, placeOf, type Reporter, type Write } from './reporter.ts';
 
 export class SpecReporter implements Reporter {
   private readonly write: Write;
   private readonly colors: boolean;
-  private readonly failed: Task[] = [];
+  private readonly failed: Outcome[] = [];
 
   constructor(write: Write, colors: boolean) {
     this.write = write;
     this.colors = colors;
   }
 
-  open(task: Task, depth: number): void {
+  open(task: Outcome, depth: number): void {
     this.line(`▶ ${task.name}`, depth);
   }
 
-  result(task: Task, depth: number): void {
+  result(task: Outcome, depth: number): void {
     if (task.failure !== undefined && task.failure.failureType !== 'subtestsFailed') this.failed.push(task);
     this.line(this.title(task), depth);
   }
@@ -36,7 +35,7 @@ export class SpecReporter implements Reporter {
     }
   }
 
-  private title(task: Task): string {
+  private title(task: Outcome): string {
     let [mark, color] = ['✔', 'green'];
     if (task.failure !== undefined) [mark, color] = task.todo ? ['⚠', 'yellow'] : ['✖', 'red'];
     else if (task.skip) [mark, color] = ['﹣', 'gray'];

@@ -2,8 +2,7 @@
 import { inspect } from '../util/inspect.ts';
 import type { Bag } from '../util/intrinsics.ts';
 import type { TestFailure } from './failure.ts';
-import { directiveOf, type Reporter, type Write } from './reporter.ts';
-import type { Task } from './task.ts';
+import { directiveOf, type Outcome, type Reporter, type Write } from './reporter.ts';
 
 /** Written as a YAML block even when it has one line. */
 class Block {
@@ -54,11 +53,11 @@ export class TapReporter implements Reporter {
     write('TAP version 13\n');
   }
 
-  open(task: Task, depth: number): void {
+  open(task: Outcome, depth: number): void {
     this.lines([`# Subtest: ${escapeName(task.name)}`], depth);
   }
 
-  result(task: Task, depth: number, number: number, childCount: number): void {
+  result(task: Outcome, depth: number, number: number, childCount: number): void {
     const { failure, location } = task;
     if (childCount === 0) this.open(task, depth);
     else this.lines([`1..${childCount}`], depth + 1);
