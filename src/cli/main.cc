@@ -1,4 +1,5 @@
 #include <fcntl.h>
+#include <malloc.h>
 #include <sys/resource.h>
 
 #include <csignal>
@@ -60,7 +61,15 @@ Result<CommandLine> read_command(const std::vector<std::string>& words) {
   return parse();
 }
 
+// By default glibc returns memory to the kernel after each collection of a stream's chunks, and then
+// faults it in again: a third of the time of a bulk transfer.
+void keep_freed_memory() {
+  mallopt(M_MMAP_THRESHOLD, 4 << 20);
+  mallopt(M_TRIM_THRESHOLD, 32 << 20);
+}
+
 int run(int argc, char** argv) {
+  keep_freed_memory();
   prepare_process();
   const Result<std::unique_ptr<Loop>> loop = Loop::create();
   if (!loop) return refuse(argv[0], loop.error()->message, 1);
