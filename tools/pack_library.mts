@@ -52,6 +52,7 @@ for (const file of globSync('**/*.ts', { cwd: root, exclude: ['**/*.d.ts'] }).so
     .replace(lazyImport, (_, specifier) => `'${resolve(specifier, file)}'`);
   modules.set(idOf(file), `${code}\n`);
   if (file.endsWith('.public.ts')) publicModules.push([basename(file, '.public.ts').replaceAll('.', '/'), idOf(file)]);
+  if (file.endsWith('.rondo.ts')) publicModules.push([`rondo:${basename(file, '.rondo.ts')}`, idOf(file)]);
   if (file.endsWith('.globals.ts')) {
     for (const [, names = ''] of code.matchAll(/^export \{([^}]*)\}/gm)) {
       for (const [name] of names.matchAll(/\w+(?=\s*(,|$))/g)) globalModules.push([name, idOf(file)]);

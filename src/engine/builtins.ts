@@ -1,9 +1,10 @@
 // The modules that a program can ask for by name: the default export of each NAME.public.ts.
+// NAME.rondo.ts is one of rondo's own, whose name is `rondo:NAME`.
 import { loadLibraryModule } from './engine_binding.js';
 import { publicModules } from './manifest.js';
 
-/** Without the `node:` prefix, sorted. */
-export const builtinNames: readonly string[] = [...publicModules.keys()];
+/** Node's, without the `node:` prefix, sorted. */
+export const builtinNames: readonly string[] = [...publicModules.keys()].filter((name) => !name.startsWith('rondo:'));
 
 export function isBuiltinName(name: string): boolean {
   return publicModules.has(name);

@@ -19,9 +19,18 @@ Object.defineProperty(Error, 'prepareStackTrace', {
   configurable: true,
 });
 
+let hiddenScript: string | undefined;
+
+/** For a tool's wrappers, which must not change what a program prints. */
+export function hideFramesOf(script: string): void {
+  hiddenScript = script;
+}
+
+const isShown = (site: object) => (site as { getFileName(): string }).getFileName() !== hiddenScript;
+
 /** `scope` is the global object of the error's context, which vm may have made. */
 export function formatStack(scope: { Error?: typeof MainError }, error: Error, sites: readonly object[]): unknown {
   const owner = typeof scope.Error?.prepareStackTrace === 'function' ? scope.Error : MainError;
   const prepare = typeof owner.prepareStackTrace === 'function' ? owner.prepareStackTrace : ErrorPrepareStackTrace;
-  return Reflect.apply(prepare as Prepare, owner, [error, sites]);
+  return Reflect.apply(prepare as Prepare, owner, [error, hiddenScript === undefined ? sites : sites.filter(isShown)]);
 }

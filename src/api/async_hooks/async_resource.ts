@@ -1,14 +1,12 @@
 import { currentContext, setContext } from '../../engine/async_context.ts';
 import { codedError } from '../../engine/errors.ts';
 import { validateFunction, validateString } from '../../engine/validate.ts';
-import { Execution, executionAsyncId, hasDestroyHooks, hooks, queueDestroy } from './execution.ts';
+import { collected, Execution, executionAsyncId, hasDestroyHooks, hooks, queueDestroy } from './execution.ts';
 
 interface ResourceOptions {
   triggerAsyncId?: number;
   requireManualDestroy?: boolean;
 }
-
-const collected = new FinalizationRegistry(queueDestroy);
 
 export class AsyncResource {
   readonly #execution: Execution;

@@ -6,7 +6,16 @@ import { nextTick } from '../../engine/ticks.ts';
 import { validateBoolean } from '../../engine/validate.ts';
 import { dieOf } from '../process/uncaught.ts';
 import { promiseHooks } from '../v8/promise_hooks.ts';
-import { Execution, emit, type HookCallbacks, hasDestroyHooks, hooks, leaveAll, queueDestroy } from './execution.ts';
+import {
+  collected,
+  Execution,
+  emit,
+  type HookCallbacks,
+  hasDestroyHooks,
+  hooks,
+  leaveAll,
+  queueDestroy,
+} from './execution.ts';
 
 class HookedTicket {
   readonly inner: Ticket;
@@ -45,7 +54,6 @@ const trackExecutions = (inner: Tracker): Tracker => ({
 let isTracking = false;
 
 const executions = new WeakMap<Promise<unknown>, Execution>();
-const collected = new FinalizationRegistry(queueDestroy);
 
 function followPromises(): () => void {
   return promiseHooks.createHook({

@@ -89,6 +89,9 @@ export function executionAsyncResource(): object {
   return running.at(-1)?.resource ?? topLevelResource;
 }
 
+/** One registry, which reports at once: V8 gives each its own task, and tests expect them all before an immediate. */
+export const collected = new FinalizationRegistry<number>((id) => emit('destroy', id));
+
 /** Destroy hooks run later and together. The immediate that runs them is hidden from the hooks. */
 export function queueDestroy(id: number): void {
   if (!hasDestroyHooks() || destroyed.push(id) > 1) return;

@@ -30,6 +30,7 @@ const lentSockets = new WeakSet<Socket>();
 
 class ProcessHandle extends Handle {
   process: NativeProcess | undefined = undefined;
+  owner: ChildProcess | undefined = undefined;
 
   kill(signal: number): number {
     return this.process === undefined ? ESRCH : signalProcess(this.process, signal);
@@ -138,6 +139,7 @@ class ChildProcessClass extends EventEmitter {
     } else {
       this._handle = new ProcessHandle(-1, Kind.invalid, 'ProcessWrap');
       this._handle.process = started[0];
+      this._handle.owner = this;
       nextTick(() => this.emit('spawn'));
     }
     this.pid = hasStarted ? started[1] : undefined;

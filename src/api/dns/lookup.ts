@@ -1,4 +1,5 @@
 // dns.lookup and dns.lookupService, which ask the system's resolver as any other program does.
+
 import { invalidArgType, invalidArgValue, missingArgs, type SystemError } from '../../engine/errors.ts';
 import { lazy } from '../../engine/lazy.ts';
 import { optionValue } from '../../engine/options.ts';
@@ -13,6 +14,7 @@ import {
 } from '../../engine/validate.ts';
 import { checkedPort, isIP } from '../net/ip.ts';
 import { startEntry } from '../net/timing.ts';
+import { reportRequests } from '../process/resources.ts';
 import { findAddresses, findNames } from './lookup_binding.js';
 
 const urls = lazy(() => import('../url/url.public.ts'));
@@ -91,11 +93,15 @@ function lookupError(cause: Error, hostname: string): Error {
   return Object.assign(new Error(`${syscall} ${code} ${hostname}`), { errno, code, syscall, hostname });
 }
 
+const underWay = { GetAddrInfoReqWrap: 0, GetNameInfoReqWrap: 0 };
+reportRequests(() => Object.entries(underWay).flatMap(([type, count]) => Array<string>(count).fill(type)));
+
 function resolve({ hostname, family, hints, order }: Query, done: (error: Error | null, found: Found[]) => void): void {
   const literal = isIP(hostname);
   if (literal !== 0) return nextTick(done, null, [{ address: hostname, family: literal }]);
   const report = startEntry('dns', 'lookup', { hostname, family, hints, verbatim: order === 'verbatim', order });
   const onAddresses = (error: Error | null, addresses: string[]): void => {
+    underWay.GetAddrInfoReqWrap--;
     if (error) return done(lookupError(error, hostname), []);
     const found = addresses.map((address) => ({ address, family: address.includes(':') ? 6 : 4 }));
     if (order !== 'verbatim') found.sort((a, b) => (a.family - b.family) * (order === 'ipv4first' ? 1 : -1));
@@ -103,6 +109,7 @@ function resolve({ hostname, family, hints, order }: Query, done: (error: Error 
     report?.({ addresses: found.map(({ address }) => address) });
   };
   findAddresses.queue(onAddresses, asciiName(hostname), family, hints);
+  underWay.GetAddrInfoReqWrap++;
 }
 
 export function lookup(hostname: string, options: unknown, callback?: unknown): object {
@@ -127,11 +134,13 @@ Object.defineProperty(lookup, promisifyNames, { value: ['address', 'family'] });
 function queueService(address: string, port: number, done: (error: Error | null, ...names: string[]) => void): void {
   const report = startEntry('dns', 'lookupService', { host: address, port });
   const onNames = (error: Error | null, names: [string, string]): void => {
+    underWay.GetNameInfoReqWrap--;
     if (error) return done(lookupError(error, address));
     done(null, ...names);
     report?.({ hostname: names[0], service: names[1] });
   };
   findNames.queue(onNames, address, port);
+  underWay.GetNameInfoReqWrap++;
 }
 
 function checkedService(address: string, port: number): number {

@@ -4,7 +4,7 @@ import type { Blocking, Completion } from '../../engine/blocking.ts';
 import { abortedBy, invalidArgType } from '../../engine/errors.ts';
 import { nextTick } from '../../engine/ticks.ts';
 import type { AbortSignalLike } from '../../engine/validate.ts';
-import { reportResources } from '../process/resources.ts';
+import { reportRequests } from '../process/resources.ts';
 import { clearTimeout, setTimeout, type Timeout } from '../timers/timeouts.ts';
 
 export interface Job<T> {
@@ -15,7 +15,7 @@ export interface Job<T> {
 export type Callback = (error: Error | null, ...results: unknown[]) => void;
 
 let inFlight = 0;
-reportResources(() => Array<string>(inFlight).fill('FSReqCallback'));
+reportRequests(() => Array<string>(inFlight).fill('FSReqCallback'));
 
 class NativeCall<Args extends unknown[], T> implements Job<T> {
   declare readonly operation: Blocking<Args, T>;

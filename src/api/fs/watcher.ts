@@ -6,7 +6,7 @@ import { validateBoolean } from '../../engine/validate.ts';
 import { Buffer, FastBuffer } from '../buffer/buffer.ts';
 import { EventEmitter } from '../events/emitter.ts';
 import { basename } from '../path/posix.ts';
-import { reportResources } from '../process/resources.ts';
+import { type ActiveHandle, handleClosed, handleOpened } from '../process/resources.ts';
 import { type EncodingOptions, encodeBytes, type Path, pathText, toOptions, toPath } from './arguments.ts';
 import { stat } from './stats.ts';
 import { closeWatch, setWatchReferenced, startWatch } from './watch_binding.js';
@@ -19,9 +19,6 @@ interface Source {
   setReferenced(referenced: boolean): void;
   close(): void;
 }
-
-const referenced = new Set<FSWatcher>();
-reportResources(() => Array.from(referenced, () => 'FSEventWrap'));
 
 function watchOne(path: Path, listener: TreeListener): Source {
   const handle = startWatch(path, (renamed, raw) => {
@@ -36,6 +33,8 @@ function watchOne(path: Path, listener: TreeListener): Source {
 export class FSWatcher extends EventEmitter {
   #source: Source | undefined;
   #forgetSignal: (() => void) | undefined;
+  #referenced = false;
+  #handle!: ActiveHandle;
 
   constructor(path: Path, options: EncodingOptions) {
     super();
@@ -63,6 +62,9 @@ export class FSWatcher extends EventEmitter {
       throw error?.syscall ? Object.assign(error, { filename: error.path }) : error;
     }
     this.#setReferenced(persistent);
+    const describe = (): [string, string] => ['file watcher', `of ${pathText(path)}`];
+    this.#handle = { resourceType: 'FSEventWrap', owner: this, hasRef: () => this.#referenced, describe };
+    handleOpened(this.#handle);
     if (signal === undefined) return;
     const close = (): void => this.close();
     if (signal.aborted) nextTick(close);
@@ -72,8 +74,7 @@ export class FSWatcher extends EventEmitter {
 
   #setReferenced(wanted: boolean): this {
     this.#source?.setReferenced(wanted);
-    if (wanted && this.#source) referenced.add(this);
-    else referenced.delete(this);
+    this.#referenced = wanted;
     return this;
   }
 
@@ -82,7 +83,7 @@ export class FSWatcher extends EventEmitter {
     this.#source.close();
     this.#source = undefined;
     this.#forgetSignal?.();
-    referenced.delete(this);
+    handleClosed(this.#handle);
     nextTick(() => this.emit('close'));
   }
 

@@ -19,13 +19,17 @@ export function builtinsFor(specifier: string): string {
   return specifier.startsWith('#') ? joinedNames : '';
 }
 
+export function isBuiltinUrl(url: string): boolean {
+  return url.startsWith('node:') || url.startsWith('rondo:');
+}
+
 /** The builtin's bare name, if the specifier names one. */
 export function builtinNameOf(specifier: string): string | undefined {
   if (!specifier.startsWith('node:')) {
     return isBuiltinName(specifier) && !prefixOnly.has(specifier) ? specifier : undefined;
   }
   const name = specifier.slice('node:'.length);
-  return isBuiltinName(name) ? name : undefined;
+  return isBuiltinName(name) && !name.includes(':') ? name : undefined;
 }
 
 export function isBuiltin(moduleName: unknown): boolean {
@@ -44,7 +48,8 @@ export function requireBuiltin(specifier: string): unknown {
   if (name === undefined)
     throw codedError(Error, 'ERR_UNKNOWN_BUILTIN_MODULE', `No such built-in module: ${specifier}`);
   exports = loadBuiltin(name);
-  handedOut.set(specifier, exports).set(`node:${name}`, exports);
+  handedOut.set(specifier, exports);
+  if (!isBuiltinUrl(specifier)) handedOut.set(`node:${name}`, exports);
   if (name === 'fs' && fs === undefined) {
     fs = exports as { readFileSync: ReadFileSync };
     originalReadFileSync = fs.readFileSync;

@@ -1,6 +1,6 @@
 // The CommonJS loader's steps, run through module.registerHooks()'s chains. Hooks speak in URLs and the loader in file
 // names; a URL that is not a file's serves as its own file name.
-import { builtinNameOf, requireBuiltin } from './builtin_modules.ts';
+import { builtinNameOf, isBuiltinUrl, requireBuiltin } from './builtin_modules.ts';
 import { readModuleFile } from './commonjs_compile.ts';
 import { loadFilename } from './commonjs_load.ts';
 import { textOf } from './esm_source.ts';
@@ -20,7 +20,7 @@ const origins = new WeakMap<object, Origin>();
 function urlOfFilename(filename: string): string {
   if (filename.startsWith('/')) return urlOfPath(filename);
   const builtin = builtinNameOf(filename);
-  return builtin === undefined ? filename : `node:${builtin}`;
+  return builtin === undefined || isBuiltinUrl(filename) ? filename : `node:${builtin}`;
 }
 
 function filenameOfUrl(url: string): string {
@@ -45,7 +45,7 @@ export function resolveThroughHooks(
   const context = { parentURL, importAttributes: undefined, conditions: conditions() };
   let found: string | undefined;
   const { url, format } = runResolveHooks(request, context, (specifier, final) => {
-    if (specifier.startsWith('node:')) return { url: specifier };
+    if (isBuiltinUrl(specifier)) return { url: specifier };
     const from = final.parentURL === parentURL || !final.parentURL ? parent : moduleAt(filenameOfUrl(final.parentURL));
     const chosen = conditionsIn(final);
     const isDefault = chosen.join('\0') === settings().requireConditions;
@@ -58,7 +58,7 @@ export function resolveThroughHooks(
 
 function load(url: string, format: string | null | undefined): LoadResult {
   return runLoadHooks(url, { format, importAttributes: undefined, conditions: conditions() }, (finalUrl, final) => {
-    if (finalUrl.startsWith('node:')) return { source: null, format: 'builtin' };
+    if (isBuiltinUrl(finalUrl)) return { source: null, format: 'builtin' };
     return { source: readModuleFile(filenameOfUrl(finalUrl)), format: final.format };
   });
 }
@@ -69,7 +69,7 @@ function loadWith(origin: Origin, filename: string, parent: Parent, isMain?: boo
 
 export function loadThroughHooks(request: string, parent: Parent, isMain?: boolean): unknown {
   const { filename, url, format } = resolveThroughHooks(request, parent, isMain);
-  if (!url.startsWith('node:') || Module._cache[filename] !== undefined)
+  if (!isBuiltinUrl(url) || Module._cache[filename] !== undefined)
     return loadWith({ url, format }, filename, parent, isMain);
   const loaded = load(url, format ?? 'builtin');
   if (loaded.format === 'builtin' || loaded.source === null || loaded.source === undefined) return requireBuiltin(url);

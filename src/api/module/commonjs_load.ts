@@ -3,7 +3,7 @@ import { invalidArgValue } from '../../engine/errors.ts';
 import { lazy } from '../../engine/lazy.ts';
 import { validateString } from '../../engine/validate.ts';
 import { process } from '../process/process.ts';
-import { isBuiltin, programUsesDiagnostics, requireBuiltin } from './builtin_modules.ts';
+import { isBuiltin, isBuiltinUrl, programUsesDiagnostics, requireBuiltin } from './builtin_modules.ts';
 import { nodeModulePaths, resolveInOneStep } from './commonjs_resolve.ts';
 import { interceptors } from './interceptors.ts';
 import {
@@ -39,7 +39,7 @@ export function requireFrom(this: CommonJsModule, id: string): unknown {
 
 export function loadRequest(request: string, parent: Parent, isMain?: boolean): unknown {
   if (interceptors.hasHooks) return hooked().loadThroughHooks(request, parent, isMain);
-  if (request.startsWith('node:')) return requireBuiltin(request);
+  if (isBuiltinUrl(request)) return requireBuiltin(request);
 
   const directory = parent?.path;
   let known = directory === undefined ? undefined : resolvedBefore.get(directory);

@@ -2,7 +2,7 @@
 // a specifier that has a scheme or a query.
 import { type CodedError, codedError } from '../../engine/errors.ts';
 import { lazy } from '../../engine/lazy.ts';
-import { builtinNameOf, builtinsFor } from './builtin_modules.ts';
+import { builtinNameOf, builtinsFor, isBuiltinUrl } from './builtin_modules.ts';
 import { isRelative } from './commonjs_resolve.ts';
 import { pathOfUrl, urlOfPath } from './locations.ts';
 import { resolveImportPath } from './module_resolver_binding.js';
@@ -86,7 +86,7 @@ export function resolveByDefault(specifier: string, parent: Place, options = def
     if (parent.path === undefined || specifier.startsWith('//')) return resolveAsUrl(specifier, parent, options);
     return resolveFile(specifier, specifier, parent.path, options);
   }
-  if (specifier.startsWith('node:')) return { url: specifier, path: undefined };
+  if (isBuiltinUrl(specifier)) return { url: specifier, path: undefined };
   if (builtinNameOf(specifier) !== undefined) return { url: `node:${specifier}`, path: undefined };
   if (specifier.startsWith('file:///')) {
     return resolveFile(specifier.slice('file://'.length), specifier, parent.path ?? parent.url, options);

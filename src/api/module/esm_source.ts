@@ -1,9 +1,11 @@
 // From a resolved URL to a format and a source: files, data: URLs and builtins.
+
 import { codedError, notBuilt } from '../../engine/errors.ts';
 import { lazy } from '../../engine/lazy.ts';
 import { hasFlag } from '../../engine/options.ts';
 import { emitWarning } from '../../engine/warnings.ts';
 import { extname } from '../path/posix.ts';
+import { isBuiltinUrl } from './builtin_modules.ts';
 import type { Place } from './esm_resolve.ts';
 import { declaredFormat, formatOfScope, formatOfSyntax } from './formats.ts';
 import { isInNodeModules } from './locations.ts';
@@ -28,7 +30,7 @@ export function textOf(source: Source): string {
 
 /** The format that the URL alone gives. Null if the source has to tell, and undefined if nothing can. */
 export function formatOfPlace({ url, path }: Place): string | null | undefined {
-  if (path === undefined) return url.startsWith('node:') ? 'builtin' : undefined;
+  if (path === undefined) return isBuiltinUrl(url) ? 'builtin' : undefined;
   const declared = declaredFormat(path);
   if (declared !== undefined) return declared;
   switch (extname(path)) {
@@ -128,7 +130,7 @@ export function loadByDefault(place: Place, attributes: ImportAttributes | undef
   const chosen = hint ?? (wantsText(attributes) ? 'text' : formatOfPlace(place));
   let loaded: Loaded;
   if (path !== undefined) loaded = loadFile(place, path, chosen);
-  else if (url.startsWith('node:')) loaded = { format: 'builtin', source: null };
+  else if (isBuiltinUrl(url)) loaded = { format: 'builtin', source: null };
   else if (url.startsWith('data:')) loaded = loadDataUrl(url, chosen);
   else {
     const supported = 'Only URLs with a scheme in: file and data are supported by the default ESM loader';

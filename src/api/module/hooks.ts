@@ -1,7 +1,9 @@
 // module.registerHooks: chains of resolve and load hooks, newest first, that end in a loader's default step.
+
 import { codedError, describeType, invalidArgValue } from '../../engine/errors.ts';
 import { validateFunction } from '../../engine/validate.ts';
 import { isAnyArrayBuffer } from '../util/types.ts';
+import { isBuiltinUrl } from './builtin_modules.ts';
 import type { Source } from './esm_source.ts';
 import { interceptors } from './interceptors.ts';
 import type { ImportAttributes } from './module_compiler_binding.js';
@@ -115,7 +117,7 @@ function checkResolved({ url, format, importAttributes }: Resolved): void {
 function checkLoaded({ format, source }: LoadResult, url: string): void {
   checkFormat(format, 'load');
   if (typeof source === 'string' || ArrayBuffer.isView(source) || isAnyArrayBuffer(source)) return;
-  if (url.startsWith('node:') || format === 'builtin' || format === 'addon') return;
+  if (isBuiltinUrl(url) || format === 'builtin' || format === 'addon') return;
   // An imported CommonJS module can be left to its own loader.
   if (format === 'commonjs' && source === null) return;
   throw badResult('a string, an ArrayBuffer, or a TypedArray', 'source', 'load', source);

@@ -1,6 +1,6 @@
 // What `_handle` is on sockets and servers. Its method names are the ones that packages call on Node's,
 // and like them it reports failure as a negative status.
-import { reportResources } from '../process/resources.ts';
+import { handleClosed, handleOpened } from '../process/resources.ts';
 import { inClosePhase } from './connection_binding.js';
 import { Kind } from './descriptor.ts';
 import { closeDescriptor, socketName, socketOption } from './socket_binding.js';
@@ -11,17 +11,7 @@ export interface AddressInfo {
   port: number;
 }
 
-const referencedCounts = {
-  TCPSocketWrap: { count: 0 },
-  TCPServerWrap: { count: 0 },
-  PipeWrap: { count: 0 },
-  TTYWrap: { count: 0 },
-  UDPWrap: { count: 0 },
-  ProcessWrap: { count: 0 },
-};
-export type ResourceType = keyof typeof referencedCounts;
-
-reportResources(() => Object.entries(referencedCounts).flatMap(([type, { count }]) => Array(count).fill(type)));
+export type ResourceType = 'TCPSocketWrap' | 'TCPServerWrap' | 'PipeWrap' | 'TTYWrap' | 'UDPWrap' | 'ProcessWrap';
 
 function ignore(): void {}
 
@@ -42,13 +32,13 @@ export class Handle {
   declare kind: number;
   closed = false;
   referenced = true;
-  declare private tally: { count: number } | undefined;
+  declare readonly resourceType: ResourceType | undefined;
 
   constructor(fd: number, kind: number, type?: ResourceType) {
     this.fd = fd;
     this.kind = kind;
-    this.tally = type === undefined ? undefined : referencedCounts[type];
-    if (this.tally !== undefined) this.tally.count++;
+    this.resourceType = type;
+    if (type !== undefined) handleOpened(this);
   }
 
   protected release(): void {
@@ -63,7 +53,7 @@ export class Handle {
     inClosePhase(typeof callback === 'function' ? callback : ignore);
     if (this.closed) return;
     this.closed = true;
-    if (this.referenced && this.tally !== undefined) this.tally.count--;
+    handleClosed(this);
     this.release();
     this.fd = -1;
   }
@@ -79,7 +69,6 @@ export class Handle {
   setReferenced(referenced: boolean): void {
     if (this.closed || this.referenced === referenced) return;
     this.referenced = referenced;
-    if (this.tally !== undefined) this.tally.count += referenced ? 1 : -1;
     this.applyReference();
   }
 

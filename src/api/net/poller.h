@@ -29,6 +29,7 @@ class Watch {
 
   // Negative when there is none.
   [[nodiscard]] int fd() const { return fd_; }
+  [[nodiscard]] bool keeps_loop_alive() const { return keeps_loop_alive_; }
 
  protected:
   // Replaces the descriptor held before. Readiness already queued for that one is dropped.

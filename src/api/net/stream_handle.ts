@@ -12,6 +12,12 @@ import { Handle, type ResourceType } from './handle.ts';
 /** In the order of Stream::Event. */
 const Event = { data: 0, shortData: 1, lentData: 2, end: 3, drained: 4, shutDown: 5, connected: 6 } as const;
 
+const requestTypes: Record<number, string> = {
+  [Event.drained]: 'SimpleWriteWrap',
+  [Event.shutDown]: 'SimpleShutdownWrap',
+  [Event.connected]: 'ConnectWrap',
+};
+
 /** When a write goes to the kernel: as the callback ends, now, or now unless this callback has already sent. */
 export const Send = { later: 0, now: 1, firstNow: 2 } as const;
 
@@ -148,6 +154,10 @@ export class StreamHandle extends Handle {
 
   get writeQueueSize(): number {
     return native.queuedBytes(this.stream);
+  }
+
+  pendingRequest(): string | undefined {
+    return this.awaited && requestTypes[this.awaited.event];
   }
 
   idleMs(): number {

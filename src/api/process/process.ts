@@ -11,7 +11,7 @@ import { exit, exitCodeProperty, reallyExit } from './exit.ts';
 import { hrtime } from './hrtime.ts';
 import * as binding from './process_binding.js';
 import { process } from './process_object.ts';
-import { getActiveResourcesInfo } from './resources.ts';
+import { _getActiveHandles, _getActiveRequests, getActiveResourcesInfo } from './resources.ts';
 import { role } from './role.ts';
 import {
   hasUncaughtExceptionCaptureCallback,
@@ -65,6 +65,8 @@ const eager = {
   hrtime,
   uptime: () => elapsedMs() / 1000,
   getActiveResourcesInfo,
+  _getActiveHandles,
+  _getActiveRequests,
   setUncaughtExceptionCaptureCallback,
   hasUncaughtExceptionCaptureCallback,
   getBuiltinModule,

@@ -7,6 +7,9 @@ import { unwatchSignal, watchSignal } from './signal_binding.js';
 
 export { sendSignal as _kill } from './system_binding.js';
 
+/** For tools that finish their work before a signal ends the process. */
+export const signalHooks: { arrived?(number: number): void; released?(): void; sent?(): void } = {};
+
 /** Some signals have two names. */
 const watchedNames = new Map<number, Set<string>>();
 
@@ -17,6 +20,7 @@ export function listenerAdded(name: string): void {
     const names = new Set<string>();
     try {
       watchSignal(number, () => {
+        signalHooks.arrived?.(number);
         for (const each of [...names]) process.emit(each, each, number);
       });
     } catch (error) {
@@ -33,6 +37,7 @@ export function listenerRemoved(name: string): void {
   if (process.listenerCount(name) > 0 || !names?.delete(name) || names.size > 0) return;
   watchedNames.delete(number);
   unwatchSignal(number);
+  signalHooks.released?.();
 }
 
 export function kill(pid: number, signal?: string | number): true {
@@ -42,5 +47,6 @@ export function kill(pid: number, signal?: string | number): true {
   if (number === undefined) throw codedError(TypeError, 'ERR_UNKNOWN_SIGNAL', `Unknown signal: ${signal}`);
   const status = process._kill(pid | 0, number);
   if (status) throw errnoException(status, 'kill');
+  signalHooks.sent?.();
   return true;
 }

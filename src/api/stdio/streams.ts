@@ -25,8 +25,30 @@ export function redirectStdio(to: Redirection): void {
   redirection = to;
 }
 
+type OutputWatcher = (fd: number, chunk: string | Uint8Array) => void;
+let outputWatcher: OutputWatcher | undefined;
+
+/** Shows a tool what is about to be written. Call it before the program starts. */
+export function watchOutput(watcher: OutputWatcher): void {
+  outputWatcher = watcher;
+}
+
+function watched(output: Output, fd: number): Output {
+  if (outputWatcher === undefined) return output;
+  const original = output.write;
+  function write(this: Output, ...args: Parameters<Output['write']>): boolean {
+    const [chunk] = args;
+    if (typeof chunk === 'string' || chunk instanceof Uint8Array) outputWatcher?.(fd, chunk);
+    return Reflect.apply(original, this, args);
+  }
+  return Object.defineProperty(output, 'write', { value: write, writable: true, configurable: true });
+}
+
 function getOutput(fd: 1 | 2): Output {
-  return (streams[fd] ??= (redirection?.openOutput(fd) as Output | undefined) ?? outputs().openOutput(fd, kindOf(fd)));
+  return (streams[fd] ??= watched(
+    (redirection?.openOutput(fd) as Output | undefined) ?? outputs().openOutput(fd, kindOf(fd)),
+    fd,
+  ));
 }
 
 export function getStdin(): Input {
@@ -44,6 +66,7 @@ export function getStderr(): Output {
 /** False if the text must go through the stream: because that exists, or so that it can report an error. */
 export function writeStdio(fd: 1 | 2, text: string): boolean {
   if (streams[fd] !== undefined) return false;
+  outputWatcher?.(fd, text);
   if (redirection !== undefined) return redirection.write(fd, text);
   const outcome = writeText(fd, (kinds[fd] ??= kindOf(fd)), text);
   if (typeof outcome === 'number') return outcome === 0;

@@ -108,6 +108,10 @@ export function unlist(timer: Listed): void {
   spare = list;
 }
 
+export function listedTimers(): Listed[] {
+  return [...lists.values()].flatMap((list) => list.slots.filter((timer) => timer !== null));
+}
+
 export function firstDueList(now: number): TimerList | undefined {
   const list = heap.first();
   return list !== undefined && list.deadline <= now ? list : undefined;

@@ -6,6 +6,7 @@ import { unbuiltFunctions } from '../unbuilt/unbuilt_module.ts';
 import * as heap from './heap_binding.js';
 
 const promiseHooksModule = lazy(() => import('./promise_hooks.ts'));
+const profiles = lazy(() => import('./profiles.ts'));
 const serialization = lazy(() => import('./serialization.ts'));
 
 function notBuildingSnapshot(): never {
@@ -24,8 +25,8 @@ function setFlagsFromString(flags: string): void {
   heap.setFlagsFromString(others);
 }
 
-const unbuilt = `getHeapSnapshot writeHeapSnapshot setHeapSnapshotNearHeapLimit getCppHeapStatistics queryObjects
-  takeCoverage stopCoverage GCProfiler startCpuProfile startHeapProfile`;
+const unbuilt = `setHeapSnapshotNearHeapLimit getCppHeapStatistics queryObjects
+  takeCoverage stopCoverage GCProfiler startHeapProfile`;
 
 const v8 = {
   ...unbuiltFunctions('v8', unbuilt),
@@ -47,5 +48,6 @@ const v8 = {
 export default defineLazy(v8, {
   ...exportsOf(serialization, 'serialize', 'deserialize'),
   ...exportsOf(serialization, 'Serializer', 'Deserializer', 'DefaultSerializer', 'DefaultDeserializer'),
+  ...exportsOf(profiles, 'getHeapSnapshot', 'writeHeapSnapshot', 'startCpuProfile'),
   ...exportsOf(promiseHooksModule, 'promiseHooks'),
 });

@@ -26,8 +26,8 @@ const zlib: Record<string, unknown> = basics;
 for (const { name, mode } of formats) {
   const verb = name.charAt(0).toLowerCase() + name.slice(1);
   defineLazy(zlib, { [name]: () => streams().streamClass(mode) });
-  zlib[verb] = callbackForm(mode);
-  zlib[`${verb}Sync`] = syncForm(mode);
+  zlib[verb] = Object.defineProperty(callbackForm(mode), 'name', { value: verb });
+  zlib[`${verb}Sync`] = Object.defineProperty(syncForm(mode), 'name', { value: `${verb}Sync` });
   Object.defineProperty(zlib, `create${name}`, {
     value: (options?: unknown) => new (streams().streamClass(mode))(options),
     enumerable: true,

@@ -1,0 +1,65 @@
+// Heap snapshots and CPU profiles.
+#include "api/v8/cpu_profile.h"
+#include "engine/binding.h"
+
+namespace rondo {
+namespace {
+
+class ChunkStream final : public v8::OutputStream {
+ public:
+  // `take` returns false to stop.
+  explicit ChunkStream(std::function<bool(std::string_view)> take) : take_(std::move(take)) {}
+
+ private:
+  void EndOfStream() override {}
+  int GetChunkSize() override { return 1 << 16; }
+  WriteResult WriteAsciiChunk(char* data, int size) override {
+    return take_({data, static_cast<size_t>(size)}) ? kContinue : kAbort;
+  }
+
+  std::function<bool(std::string_view)> take_;
+};
+
+void snapshot_heap(v8::Isolate* isolate, bool internals, bool numbers, ChunkStream stream) {
+  using Profiler = v8::HeapProfiler;
+  Profiler::HeapSnapshotOptions options;
+  if (internals) options.snapshot_mode = Profiler::HeapSnapshotMode::kExposeInternals;
+  if (numbers) options.numerics_mode = Profiler::NumericsMode::kExposeNumericValues;
+  const v8::HeapSnapshot* snapshot = isolate->GetHeapProfiler()->TakeHeapSnapshot(options);
+  snapshot->Serialize(&stream);
+  const_cast<v8::HeapSnapshot*>(snapshot)->Delete();  // NOLINT(*-const-cast): as V8 documents
+}
+
+Result<void> write_heap_snapshot(v8::Isolate* isolate, const Path& path, bool internals, bool numbers) {
+  std::FILE* file = std::fopen(path.c_str(), "we");
+  if (file == nullptr) return fail_errno({.syscall = "open", .path = path.text});
+  auto write = [&](std::string_view chunk) { return std::fwrite(chunk.data(), chunk.size(), 1, file) == 1; };
+  snapshot_heap(isolate, internals, numbers, ChunkStream(write));
+  const bool failed = std::ferror(file) != 0;
+  if (std::fclose(file) != 0 || failed) return fail_errno({.syscall = "write", .path = path.text});
+  return {};
+}
+
+std::vector<Result<Bytes>> heap_snapshot_chunks(v8::Isolate* isolate, bool internals, bool numbers) {
+  std::vector<Result<Bytes>> chunks;
+  auto keep = [&](std::string_view chunk) { return chunks.emplace_back(Bytes::copy_of(as_bytes(chunk))).has_value(); };
+  snapshot_heap(isolate, internals, numbers, ChunkStream(keep));
+  return chunks;
+}
+
+std::unique_ptr<CpuProfiling> start_profiling(v8::Isolate* isolate, int32_t interval_us) {
+  return std::make_unique<CpuProfiling>(isolate, interval_us);
+}
+
+constexpr std::array kBindings{
+    expose<write_heap_snapshot, "writeHeapSnapshot", "filename", "exposeInternals", "exposeNumericValues">,
+    expose<heap_snapshot_chunks, "heapSnapshotChunks", "exposeInternals", "exposeNumericValues">,
+    expose<start_profiling, "startProfiling", "interval">,
+    expose<&CpuProfiling::stop, "stopProfiling", "profiling">,
+};
+
+}  // namespace
+
+BindingTable profiles_binding() { return kBindings; }
+
+}  // namespace rondo

@@ -1,0 +1,28 @@
+const assert = require('node:assert/strict');
+const fs = require('node:fs');
+const { test } = require('../../../tests/harness.cjs');
+const { program } = require('../marked_program.cjs');
+
+function assertProfiles(file, name) {
+  const { nodes, samples, timeDeltas } = JSON.parse(fs.readFileSync(file, 'utf8'));
+  assert.match(nodes.find(({ callFrame }) => callFrame.functionName === name).callFrame.url, /^file:.*main\.cjs$/);
+  assert.equal(samples.length, timeDeltas.length);
+  assert.ok(new Set(samples).isSubsetOf(new Set(nodes.map(({ id }) => id))));
+}
+
+const hot =
+  'function hot(ms) { for (const end = Date.now() + ms; Date.now() < end; ) /"\\\\d+x/.test("\\"1".repeat(99)); }';
+
+test("writes a profile under Node's name for it", () => {
+  const { run, dir } = program(`${hot} hot(100); process.exit(2);`);
+  assert.equal(run('--cpu-prof', '--cpu-prof-dir=a/b', '--cpu-prof-interval=200').status, 2);
+  const [name] = fs.readdirSync(`${dir}/a/b`);
+  assert.match(name, /^CPU\.\d{8}\.\d{6}\.\d+\.0\.001\.cpuprofile$/);
+  assertProfiles(`${dir}/a/b/${name}`, 'hot');
+});
+
+test('saves the profile of an endless loop on Ctrl-C', async () => {
+  const { interrupt, dir } = program(`${hot} hot(100); console.log('ready'); hot(Infinity);`);
+  assert.equal((await interrupt(['--cpu-prof', '--cpu-prof-name=x.cpuprofile'], /ready/)).signal, 'SIGINT');
+  assertProfiles(`${dir}/x.cpuprofile`, 'hot');
+});

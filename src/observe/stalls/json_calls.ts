@@ -1,0 +1,36 @@
+// V8 cannot be interrupted inside JSON.parse, JSON.stringify or gc(), so these wrappers take the sample on
+// the way out, while the caller is still on the stack (see detector.h).
+import { hideFramesOf } from '../../engine/stack_trace.ts';
+import { builtinReturned } from './stalls_binding.js';
+
+type Builtin = (first?: unknown, second?: unknown, third?: unknown) => unknown;
+
+/** StallDetector::Signals. */
+export const signals = new Int32Array(new SharedArrayBuffer(8));
+const wantsSample = 0;
+const runningBuiltin = 1;
+
+function watch(owner: object, name: string, number: number): void {
+  const original: Builtin | undefined = Reflect.get(owner, name);
+  if (original === undefined) return;
+  const watched: Builtin = (first, second, third) => {
+    const outer = signals[runningBuiltin];
+    signals[runningBuiltin] = number;
+    try {
+      return Reflect.apply(original, owner, [first, second, third]);
+    } finally {
+      if (signals[wantsSample] !== 0) builtinReturned(number);
+      signals[runningBuiltin] = outer;
+    }
+  };
+  // A bound function prints as native code, as the original does.
+  const like = { name: { value: original.name }, length: { value: original.length } };
+  Reflect.set(owner, name, Object.defineProperties(watched.bind(undefined), like));
+}
+
+export function watchBuiltins(): void {
+  hideFramesOf('node:internal/observe/stalls/json_calls');
+  watch(JSON, 'parse', 1);
+  watch(JSON, 'stringify', 2);
+  watch(globalThis, 'gc', 3);
+}
