@@ -18,25 +18,22 @@ function reportClientError(this: Server, error: Error, socket: TLSSocket): void 
   if (!this.emit('clientError', error, socket)) socket.destroy(error);
 }
 
-interface ServerClass extends ServingMembers {}
-
-// biome-ignore lint/suspicious/noUnsafeDeclarationMerging: addServingMembers supplies them
 class ServerClass extends TlsServer {
   constructor(given?: ServerOptions | RequestListener | null, listener?: RequestListener) {
     const options: ServerOptions = (typeof given === 'function' ? undefined : given) ?? {};
     validateObject(options, 'options');
     const choosesProtocol = 'ALPNProtocols' in options || options.ALPNCallback;
     super({ noDelay: true, ...(!choosesProtocol && { ALPNProtocols: ['http/1.1'] }), ...options });
-    initServing(this, options, typeof given === 'function' ? given : listener);
+    initServing(this as ServerClass as Server, options, typeof given === 'function' ? given : listener);
     this.on('secureConnection', connectionListener).on('tlsClientError', reportClientError);
   }
 }
 
 addServingMembers(ServerClass.prototype);
 
-export type Server = ServerClass;
+export type Server = ServerClass & ServingMembers;
 export const Server = legacyClass(ServerClass, 'Server');
 
 export function createServer(options?: ServerOptions | RequestListener, listener?: RequestListener): Server {
-  return new Server(options, listener);
+  return new Server(options, listener) as Server;
 }

@@ -72,6 +72,7 @@ Result<void> Context::set_ciphers(const std::string& names) const {
 std::vector<std::string> Context::cipher_names() const {
   std::vector<std::string> names;
   const STACK_OF(SSL_CIPHER)* ciphers = SSL_CTX_get_ciphers(get());
+  names.reserve(std::max(0, sk_SSL_CIPHER_num(ciphers)));
   for (int i = 0; i < sk_SSL_CIPHER_num(ciphers); ++i) {
     names.emplace_back(SSL_CIPHER_get_name(sk_SSL_CIPHER_value(ciphers, i)));
   }
@@ -216,7 +217,7 @@ Result<void> Context::lend_identity(SSL* connection) const {
   if (found == 1 && !has_chosen_cipher) SSL_certs_clear(connection);
   for (; found == 1; found = SSL_CTX_set_current_cert(get(), SSL_CERT_SET_NEXT)) {
     STACK_OF(X509)* chain = nullptr;
-    SSL_CTX_get0_chain_certs(get(), &chain);
+    SSL_CTX_get0_chain_certs(get(), static_cast<void*>(&chain));
     TRY(ok(
         SSL_use_cert_and_key(connection, SSL_CTX_get0_certificate(get()), SSL_CTX_get0_privatekey(get()), chain, 1)));
   }

@@ -43,7 +43,7 @@ struct Hooks {
       BIO_set_retry_read(bio);
       return 0;
     }
-    std::copy_n(as_text(input).data(), *count, out);
+    std::ranges::copy(as_text(input.first(*count)), out);
     input = input.subspan(*count);
     return 1;
   }
@@ -124,7 +124,7 @@ struct Hooks {
 
   static int on_status(SSL* connection, void* /*data*/) {
     uint8_t* response = nullptr;
-    const long size = std::max(0L, SSL_get_tlsext_status_ocsp_resp(connection, &response));
+    const long size = std::max(0L, SSL_get_tlsext_status_ocsp_resp(connection, static_cast<void*>(&response)));
     if (SSL_is_server(connection) == 1) return size > 0 ? SSL_TLSEXT_ERR_OK : SSL_TLSEXT_ERR_NOACK;
     of(connection).host_.check_status({response, static_cast<size_t>(size)});
     return 1;

@@ -95,7 +95,7 @@ std::optional<Certificate> own_issuer(const Engine& engine) {
   const std::optional<Certificate> own = own_certificate(engine);
   if (!own) return std::nullopt;
   STACK_OF(X509)* chain = nullptr;
-  SSL_get0_chain_certs(engine.get(), &chain);
+  SSL_get0_chain_certs(engine.get(), static_cast<void*>(&chain));
   for (int i = 0; i < sk_X509_num(chain); ++i) {
     if (Certificate link = share(sk_X509_value(chain, i)); own->is_issued_by(link)) return link;
   }
@@ -116,7 +116,7 @@ std::vector<Certificate> peer_chain(const Engine& engine) {
 
 std::optional<Certificate> trusted_issuer(const Engine& engine, const Certificate& certificate) {
   X509_STORE* store = nullptr;
-  SSL_get0_verify_cert_store(engine.get(), &store);
+  SSL_get0_verify_cert_store(engine.get(), static_cast<void*>(&store));
   return find_issuer(store != nullptr ? store : SSL_CTX_get_cert_store(SSL_get_SSL_CTX(engine.get())), certificate);
 }
 
@@ -133,7 +133,7 @@ std::optional<CipherFacts> cipher(const Engine& engine) {
 
 EphemeralKeyFacts ephemeral_key(const Engine& engine) {
   EVP_PKEY* raw = nullptr;
-  if (SSL_get_peer_tmp_key(engine.get(), &raw) == 1) {
+  if (SSL_get_peer_tmp_key(engine.get(), static_cast<void*>(&raw)) == 1) {
     const crypto::Key key = *crypto::Key::adopt(raw);
     if (key.is("DH")) return {.type = "DH", .name = {}, .size = key.bits()};
     if (key.is("EC")) return {.type = "ECDH", .name = key.text(OSSL_PKEY_PARAM_GROUP_NAME), .size = key.bits()};

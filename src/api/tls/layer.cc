@@ -33,7 +33,8 @@ void Layer::start() {
 }
 
 void Layer::resume() {
-  if (pauses_ > 0 && --pauses_ == 0) schedule();
+  if (pauses_ == 0) return;
+  if (--pauses_ == 0) schedule();
 }
 
 void Layer::accept_peer() {

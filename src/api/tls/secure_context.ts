@@ -68,6 +68,7 @@ export class Context {
   }
 
   static handleOf(context: Context): native.ContextHandle {
+    if (Object(context) !== context || !(#handle in context)) throw new TypeError('Illegal invocation');
     return context.#handle;
   }
 
@@ -79,64 +80,64 @@ export class Context {
 
   /** For addons that want the SSL_CTX, which rondo does not give out. */
   get _external(): object {
-    return this.#handle;
+    return Context.handleOf(this);
   }
 
   addRootCerts(): void {
     this.#authorities = defaultAuthorities();
-    native.trustRoots(this.#handle, this.#authorities.handle);
+    native.trustRoots(Context.handleOf(this), this.#authorities.handle);
   }
 
   addCACert(pem: unknown): void {
-    native.trust(this.#handle, checkedPem(pem, 'ca'));
+    native.trust(Context.handleOf(this), checkedPem(pem, 'ca'));
   }
 
   addCRL(pem: unknown): void {
-    native.addRevocations(this.#handle, checkedPem(pem, 'crl'));
+    native.addRevocations(Context.handleOf(this), checkedPem(pem, 'crl'));
   }
 
   setCert(pem: unknown): void {
-    native.useChain(this.#handle, checkedPem(pem, 'cert'));
+    native.useChain(Context.handleOf(this), checkedPem(pem, 'cert'));
   }
 
   setKey(pem: unknown, passphrase?: unknown): void {
     const key = checkedPem(pem, 'key');
-    native.useKey(this.#handle, key, isGiven(passphrase) ? checkedText(passphrase, 'passphrase') : undefined);
+    native.useKey(Context.handleOf(this), key, isGiven(passphrase) ? checkedText(passphrase, 'passphrase') : undefined);
   }
 
   loadPKCS12(bundle: unknown, passphrase?: unknown): void {
     if (typeof bundle !== 'string' && !ArrayBuffer.isView(bundle)) {
       throw plainError(Error, 'ERR_CRYPTO_OPERATION_FAILED', 'Unable to load PFX certificate');
     }
-    native.usePkcs12(this.#handle, bundle, passphrase ? checkedPem(passphrase, 'passphrase') : undefined);
+    native.usePkcs12(Context.handleOf(this), bundle, passphrase ? checkedPem(passphrase, 'passphrase') : undefined);
   }
 
   setCiphers(names: string): void {
-    native.setCiphers(this.#handle, names);
+    native.setCiphers(Context.handleOf(this), names);
   }
 
   setCipherSuites(names: string): void {
-    native.setCipherSuites(this.#handle, names);
+    native.setCipherSuites(Context.handleOf(this), names);
   }
 
   setOptions(options: number): void {
-    native.setOptions(this.#handle, options < 0 ? options >>> 0 : options);
+    native.setOptions(Context.handleOf(this), options < 0 ? options >>> 0 : options);
   }
 
   setTicketKeys(keys: ArrayBufferView): void {
-    native.setTicketKeys(this.#handle, keys);
+    native.setTicketKeys(Context.handleOf(this), keys);
   }
 
   getTicketKeys(): Buffer {
-    return toBuffer(native.ticketKeys(this.#handle));
+    return toBuffer(native.ticketKeys(Context.handleOf(this)));
   }
 
   getMinProto(): number {
-    return native.versionsOf(this.#handle)[0];
+    return native.versionsOf(Context.handleOf(this))[0];
   }
 
   getMaxProto(): number {
-    return native.versionsOf(this.#handle)[1];
+    return native.versionsOf(Context.handleOf(this))[1];
   }
 }
 
