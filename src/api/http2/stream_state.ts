@@ -246,6 +246,8 @@ export class StreamState {
       return;
     }
     reader.autoDestroy = writer.autoDestroy = true;
+    // A request that was cut short would never emit 'close' if it were left paused.
+    if (this.session.isServer && !this.peerEnded) setImmediate(() => stream.destroy());
     const isIgnored = this.#isIgnored();
     this.receiveEnd();
     if (isIgnored) stream.resume();

@@ -52,6 +52,18 @@ test('a body that a failure cuts short does not look whole', () => {
   return withClient(server, (client) => assert.rejects(answerTo(client.request()), { code: 'ERR_HTTP2_STREAM_ERROR' }));
 });
 
+test('a request that is cut short while paused still closes', () => {
+  const server = serving((stream) => stream.pause());
+  return withClient(server, async (client) => {
+    const request = client.request({ ':method': 'POST' });
+    request.write('half');
+    const [stream] = await once(server, 'stream');
+    request.destroy();
+    await once(stream, 'close');
+    assert.equal(stream.readableEnded, false);
+  });
+});
+
 // Node refuses a request with a NUL in a value.
 test('fields keep their bounds, their repeats and their sensitivity', () => {
   const server = serving((stream, headers) => stream.end(JSON.stringify([headers, headers[http2.sensitiveHeaders]])));
