@@ -25,7 +25,10 @@ export function failRequest(request: ClientRequest, error: unknown): void {
   request.emit('error', error);
 }
 
-const connectionOf = (socket: HttpSocket): ClientConnection | undefined => readerOf(socket) as ClientConnection;
+function connectionOf(socket: HttpSocket): ClientConnection | undefined {
+  const reader = readerOf(socket);
+  return reader instanceof ClientConnection ? reader : undefined;
+}
 
 function onSocketClose(this: HttpSocket): void {
   connectionOf(this)?.onSocketClose();
@@ -84,8 +87,7 @@ export class ClientConnection extends MessageReader implements Carrier, Source {
 
   /** From now on, an error of the socket is kept for the next request. */
   static reserve(socket: HttpSocket): ClientConnection {
-    const reader = readerOf(socket);
-    const connection = reader instanceof ClientConnection ? reader : new ClientConnection(socket);
+    const connection = connectionOf(socket) ?? new ClientConnection(socket);
     connection.isReserved = true;
     return connection;
   }
@@ -103,7 +105,8 @@ export class ClientConnection extends MessageReader implements Carrier, Source {
     this.reportTiming = isObserved('http') ? timing().timeRequest(request) : undefined;
     state.carrier = request.parser = socket.parser = this;
     state.useSocket(socket);
-    socket.on('end', onSocketEnd).on('drain', onSocketDrain);
+    socket.on('end', onSocketEnd);
+    if (!state.ended) socket.on('drain', onSocketDrain);
     this.listenTo(socket);
     if (request.timeoutCb) socket.on('timeout', onRequestTimeout);
     request.emit('socket', socket);
@@ -116,7 +119,8 @@ export class ClientConnection extends MessageReader implements Carrier, Source {
     (this.socket as HttpSocket).parser = null;
     if (this.request !== null) this.request.parser = null;
     this.stopListening();
-    this.socket.removeListener('end', onSocketEnd).removeListener('drain', onSocketDrain);
+    this.socket.removeListener('end', onSocketEnd);
+    if (this.socket._events.drain !== undefined) this.socket.removeListener('drain', onSocketDrain);
   }
 
   #detach(request: ClientRequest): void {

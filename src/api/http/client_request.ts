@@ -54,7 +54,7 @@ const bodilessByDefault = new Set(['GET', 'HEAD', 'DELETE', 'OPTIONS', 'TRACE', 
 
 function checkedPath(given: unknown): string {
   const path = String(given);
-  if (!unescapedInPath.test(path)) return path;
+  if (path === '/' || !unescapedInPath.test(path)) return path;
   throw codedError(TypeError, 'ERR_UNESCAPED_CHARACTERS', 'Request path contains unescaped characters');
 }
 
@@ -108,14 +108,14 @@ function takeHeaders(request: ClientRequest, options: RequestOptions, authority:
   const headers = options.headers as Record<string, FieldValue> | undefined;
   if (headers) for (const name of Object.keys(headers)) request.setHeader(name, headers[name] as FieldValue);
   const setsHost = options.setHost === undefined ? options.setDefaultHeaders !== false : options.setHost;
-  if (setsHost && !request.getHeader('host')) request.setHeader('Host', authority);
+  if (setsHost && !request[kState].fields?.find('host')?.value) request.setHeader('Host', authority);
   if (options.auth && !request.getHeader('authorization')) {
     request.setHeader('Authorization', `Basic ${Buffer.from(options.auth).toString('base64')}`);
   }
 }
 
 function requestLine(request: ClientRequest): string {
-  if (!isToken(request.method)) throw invalidToken('Method', request.method);
+  if (request.method !== 'GET' && !isToken(request.method)) throw invalidToken('Method', request.method);
   return `${request.method} ${request.path} HTTP/1.1\r\n`;
 }
 
@@ -290,7 +290,7 @@ function writeHeadOf(request: ClientRequest, options: RequestOptions, authority:
     return;
   }
   for (let i = 0; i < extra.length; i += 2) request.setHeader(extra[i] as string, extra[i + 1] as string);
-  if (request.getHeader('expect')) request._implicitHeader();
+  if (request[kState].fields?.find('expect')?.value) request._implicitHeader();
 }
 
 function connectAlone(request: ClientRequest, options: RequestOptions): void {

@@ -8,7 +8,6 @@ export type FieldValue = string | number | readonly (string | number)[];
 
 const token = /^[\^_`a-zA-Z\-0-9!#$%&'*+.|~]+$/;
 const notValueText = /[^\t\x20-\x7e\x80-\xff]/;
-// biome-ignore lint/suspicious/noControlCharactersInRegex: these are what it looks for
 const notRelaxedText = /[\x00\r\n\u0100-\uffff]/;
 
 export const isToken = (text: string): boolean => token.test(text);

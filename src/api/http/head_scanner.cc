@@ -48,7 +48,7 @@ bool has_target_form(std::string_view target) {
 }  // namespace
 
 HeadScanner::HeadScanner(Kind kind, Strictness strictness, uint32_t limit)
-    : limit_(std::min(limit, kLargestLimit)), kind_(kind), strictness_(strictness), state_(State::kFieldStart) {
+    : limit_(std::min(limit, kLargestLimit)), kind_(kind), strictness_(strictness) {
   if (kind == Kind::kRequest) state_ = State::kMethod;
   if (kind == Kind::kResponse) state_ = State::kVersion;
   if (kind == Kind::kTrailers) head_.flags = Head::kHasCoding | Head::kChunked;

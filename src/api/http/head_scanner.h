@@ -107,7 +107,7 @@ class HeadScanner {
   uint32_t value_start_ = 0;
   Kind kind_;
   Strictness strictness_;
-  State state_;
+  State state_ = State::kFieldStart;
 };
 
 }  // namespace rondo::http

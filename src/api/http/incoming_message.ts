@@ -3,7 +3,6 @@ import { lazy } from '../../engine/lazy.ts';
 import { nextTick } from '../../engine/ticks.ts';
 import type { AbortSignal } from '../events/abort.ts';
 import { withMembersOf } from '../events/legacy_constructor.ts';
-import { finished } from '../stream/finished.ts';
 import { type Done, Readable } from '../stream/readable.ts';
 import type { ReadableState } from '../stream/readable_state.ts';
 import { initEmitter } from '../stream/stream.ts';
@@ -13,6 +12,7 @@ import { addDistinctField, addField, type DistinctHeaders, type Headers, joinFie
 import { IncomingState, Section, type Source } from './incoming_state.ts';
 import type { HttpSocket } from './outgoing_state.ts';
 
+const finishing = lazy(() => import('../stream/finished.ts'));
 const aborting = lazy(() => import('../events/abort.ts'));
 
 export const kIncoming: unique symbol = Symbol('incoming');
@@ -149,16 +149,18 @@ class IncomingMessageClass extends Readable {
   }
 
   override _destroy(error: Error | null, done: Done): void {
+    const isOver = this.readableEnded && this.complete;
+    if (isOver && !error) return nextTick(done);
     // The error goes unreported unless someone listens: a client that hangs up must not end the server.
     const report = (): void => nextTick(() => done(this.listenerCount('error') > 0 ? error : null));
-    if (this.readableEnded && this.complete) return error ? report() : nextTick(done);
+    if (isOver) return report();
     this.aborted = true;
     this.emit('aborted');
     stateOf(this).interrupt();
     const { socket } = this;
     if (!socket || socket.destroyed) return report();
     socket.destroy(error);
-    const unwatch = finished(socket, () => {
+    const unwatch = finishing().finished(socket, () => {
       unwatch();
       report();
     });

@@ -3,6 +3,7 @@
 // It listens for 'data', so any Duplex will do. On one of rondo's own sockets it also taps the C++ stream: while the
 // socket flows and nobody else listens, the parser reads the bytes where they lie, and no Buffer or event is made.
 // At any other time they go through the socket as usual, so pause(), unshift() and 'data' listeners keep their meaning.
+import { currentContext, runInContext } from '../../engine/async_context.ts';
 import { allocatePooled } from '../buffer/allocation.ts';
 import { Buffer } from '../buffer/buffer.ts';
 import { FastBuffer } from '../buffer/fast_buffer.ts';
@@ -189,7 +190,8 @@ export abstract class MessageReader {
     this.chunk = this.hasMore ? Buffer.concat([this.takeRest(), chunk]) : chunk;
     this.offset = 0;
     this.hasMore = true;
-    if (!this.isReading) this.readInput();
+    // Handlers change the async context, and the caller may be the program itself.
+    if (!this.isReading) runInContext(currentContext(), this.readInput, this);
   }
 
   /** The input is over. This ends a body that has no stated length, and gives the error if a message is cut short. */

@@ -36,7 +36,6 @@ class OutgoingMessageClass extends Stream {
   declare shouldKeepAlive: boolean;
   declare finished: boolean;
 
-  // biome-ignore lint/complexity/noUselessConstructor: gives the signature; `construct` below does the work
   constructor(_options?: OutgoingOptions) {
     super();
   }
@@ -275,7 +274,7 @@ class OutgoingMessageClass extends Stream {
 
   get writableNeedDrain(): boolean {
     const state = this[kState];
-    return state !== undefined && state.needsDrain && !state.destroyed && !state.ended;
+    return state?.needsDrain === true && !state.destroyed && !state.ended;
   }
 }
 

@@ -299,7 +299,7 @@ export class OutgoingState {
 
   #sendBody(data: Chunk, encoding: string | undefined, size: number, callback: Done | undefined): boolean {
     if (!this.chunkedEncoding || size === 0) return this.send(data, encoding, callback);
-    if (this.corked > 0 && this.headerSent) {
+    if (this.corked > 0) {
       this.#gathered ??= [];
       this.#gathered.push({ data, encoding, callback });
       this.#gatheredSize += size;

@@ -186,9 +186,8 @@ bool Parser::read_extension(char c) {
   }
   constexpr const char* kInvalid = "Invalid character in chunk extensions";
   if (state_ == State::kExtensionStart && !is(c, kToken)) return fail("HPE_STRICT", kInvalid);
-  if (state_ == State::kAfterQuoted || !(is(c, kToken) || c == '=' || c == '"')) {
-    return end_size_line(c, "HPE_STRICT", kInvalid);
-  }
+  const bool continues = state_ != State::kAfterQuoted && (is(c, kToken) || c == '=' || c == '"');
+  if (!continues) return end_size_line(c, "HPE_STRICT", kInvalid);
   state_ = c == '"' ? State::kQuoted : State::kExtension;
   return true;
 }

@@ -5,31 +5,28 @@ import { legacyClass } from '../stream/legacy_class.ts';
 import { connectionListener } from './server_connection.ts';
 import {
   addServingMembers,
+  type HttpServer,
   initServing,
   type RequestListener,
   type ServerOptions,
-  type ServingMembers,
 } from './serving.ts';
 
-interface ServerClass extends ServingMembers {}
-
-// biome-ignore lint/suspicious/noUnsafeDeclarationMerging: addServingMembers supplies them
 class ServerClass extends NetServer {
   constructor(given?: ServerOptions | RequestListener | null, listener?: RequestListener) {
     const options: ServerOptions = (typeof given === 'function' ? undefined : given) ?? {};
     validateObject(options, 'options');
     const { noDelay, keepAlive, keepAliveInitialDelay, highWaterMark } = options;
     super({ allowHalfOpen: true, noDelay: noDelay ?? true, keepAlive, keepAliveInitialDelay, highWaterMark });
-    initServing(this, options, typeof given === 'function' ? given : listener);
+    initServing(this as NetServer as HttpServer, options, typeof given === 'function' ? given : listener);
     this.on('connection', connectionListener);
   }
 }
 
 addServingMembers(ServerClass.prototype);
 
-export type Server = ServerClass;
+export type Server = HttpServer;
 export const Server = legacyClass(ServerClass, 'Server');
 
 export function createServer(options?: ServerOptions | RequestListener, listener?: RequestListener): Server {
-  return new Server(options, listener);
+  return new Server(options, listener) as Server;
 }

@@ -44,7 +44,10 @@ const statusOfFault: Record<string, number | undefined> = {
   ERR_HTTP_REQUEST_TIMEOUT: 408,
 };
 
-const connectionOf = (socket: HttpSocket): ServerConnection | undefined => readerOf(socket) as ServerConnection;
+function connectionOf(socket: HttpSocket): ServerConnection | undefined {
+  const reader = readerOf(socket);
+  return reader instanceof ServerConnection ? reader : undefined;
+}
 const requestOf = (response: OutgoingState): IncomingMessage => (response.message as ServerResponse).req;
 
 const socketListeners = Object.entries({

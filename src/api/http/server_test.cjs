@@ -60,6 +60,16 @@ test('a line break in a field or a status text throws', () => {
   assert.throws(() => response.addTrailers({ A: '\n' }), { code: 'ERR_INVALID_CHAR' });
 });
 
+test('what is written while corked goes as one chunk', async () => {
+  const handler = (_request, response) => {
+    response.cork();
+    response.write('a');
+    response.write(Buffer.from('b'));
+    response.end('c');
+  };
+  assert.match(await withServer(handler, (port) => exchange(port, lastGet('/'))), /\r\n\r\n3\r\nabc\r\n0\r\n\r\n$/);
+});
+
 test('a request that nobody read looks as if it had been drained', async () => {
   let seen;
   const handler = (request, response) => {
