@@ -1,24 +1,13 @@
 // Writes out the head of a request or response, and settles how its body is framed and whether the connection stays.
 import { codedError, invalidArgValue } from '../../engine/errors.ts';
+import { currentDate } from './field_values.ts';
 import { FieldList, type FieldName, fieldName, Role } from './fields.ts';
 import type { OutgoingState } from './outgoing_state.ts';
 
 /** An object, names and values in turn, or pairs. */
 export type GivenFields = Record<string, unknown> | readonly unknown[];
 
-const RealDate = Date;
-const { now } = Date;
-const date = { second: 0, line: '' };
-
-function dateLine(): string {
-  const second = Math.floor(now() / 1000);
-  if (second !== date.second) {
-    date.second = second;
-    date.line = `Date: ${new RealDate(second * 1000).toUTCString()}\r\n`;
-  }
-  return date.line;
-}
-
+const dateName = fieldName('Date');
 const lengthName = fieldName('Content-Length');
 const hint = { timeoutMs: 0, mostRequests: 0, lines: '' };
 
@@ -129,7 +118,7 @@ export function storeHead(
 ): void {
   state.roles = Role.none;
   let text = fields ? startLine + fieldLines(state, fields) : startLine;
-  if (state.sendDate && (state.roles & Role.date) === 0) text += dateLine();
+  if (state.sendDate && (state.roles & Role.date) === 0) text += dateName.lineFor(currentDate(), false);
   // A peer may or may not wait for a last chunk here, so the connection cannot be used again.
   if (state.chunkedEncoding && (status === 204 || status === 304))
     state.chunkedEncoding = state.shouldKeepAlive = false;

@@ -1,11 +1,12 @@
 // ServerResponse: the status line, and the interim responses that may come before it.
-import { codedError, invalidArgValue } from '../../engine/errors.ts';
+import { codedError } from '../../engine/errors.ts';
 import { lazy } from '../../engine/lazy.ts';
 import { validateInteger, validateObject } from '../../engine/validate.ts';
 import { channel } from '../diagnostics_channel/channel.ts';
 import { withMembersOf } from '../events/legacy_constructor.ts';
 import type { Done } from '../stream/options.ts';
 import { headersSent, invalidCharacter } from './errors.ts';
+import { linkValue } from './field_values.ts';
 import { type FieldValue, fieldName, hasInvalidCharacter } from './fields.ts';
 import type { IncomingMessage } from './incoming_message.ts';
 import { flatFields, type GivenFields, saysChunked, storeHead } from './outgoing_head.ts';
@@ -44,15 +45,6 @@ function mergeFields(response: ServerResponse, given: GivenFields): void {
   const flat = flatFields(given) as string[];
   for (let i = 0; i < flat.length; i += 2) if (flat[i]) response.removeHeader(flat[i] as string);
   for (let i = 0; i < flat.length; i += 2) if (flat[i]) response.appendHeader(flat[i] as string, flat[i + 1] as string);
-}
-
-const linkFormat = /^<[^>\r\n]*>(?:\s*;\s*[^;"\s=]+(?:=(?:"[^"]*"|[^;"\s]*))?)*$/;
-
-function linkValue(hints: unknown): string {
-  const links: unknown[] = [hints].flat();
-  if (links.every((link) => typeof link === 'string' && linkFormat.test(link))) return links.join(', ');
-  const reason = 'must be an array or string of format "</styles.css>; rel=preload; as=style"';
-  throw invalidArgValue('hints', hints, reason);
 }
 
 function closeAssigned(this: HttpSocket): void {
