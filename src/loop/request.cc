@@ -25,7 +25,8 @@ void Request::answer_at_once(Loop& loop, Task task) {
 void start_job(Loop& loop, Pool& pool, Lane lane, std::string_view operation, Task job) {
   Steering* steering = loop.steering();
   if (steering == nullptr) return pool.submit(lane, std::move(job));
-  steering->start_job(operation, [&pool, lane, job = std::move(job)]() mutable { pool.submit(lane, std::move(job)); });
+  steering->start_job(operation, lane,
+                      [&pool, lane, job = std::move(job)]() mutable { pool.submit(lane, std::move(job)); });
 }
 
 }  // namespace rondo

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "loop/loop.h"
+#include "loop/pool.h"
 
 namespace rondo {
 
@@ -29,12 +30,12 @@ class Steering {
   // Returns the name that the Request's answer will bear.
   virtual uint64_t request_began() = 0;
   // `start` gives the pool the job of the newest Request.
-  virtual void start_job(std::string_view operation, Task start) = 0;
+  virtual void start_job(std::string_view operation, Lane lane, Task start) = 0;
 
   virtual void watch_began(int fd) = 0;
   virtual void watch_changed(int fd, bool keeps_loop_alive) = 0;
   virtual void watch_ended(int fd) = 0;
-  virtual void datagram_sent(int fd, const sockaddr& to) = 0;
+  virtual void datagram_sent(int fd, const sockaddr* to, socklen_t size) = 0;
   // The descriptor is ready, and stays unwatched until `resume` has run as a task. Only if it reorders().
   virtual void hold_readiness(int fd, Task resume) = 0;
 

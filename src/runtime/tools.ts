@@ -14,8 +14,8 @@ const testRunner = lazy(() => import('../api/test/runner.ts'));
 const explore = lazy(() => import('../observe/explore/start.ts'));
 
 /** Starts what watches or steers the program, before any of it runs. */
-export function startLoopTools(): void {
-  if (hasFlag('--schedule') || hasFlag('--virtual-time')) schedule().start();
+export function startLoopTools(threadId = 0): void {
+  if (hasFlag('--schedule') || hasFlag('--virtual-time')) schedule().start(threadId);
   if (hasFlag('--trace-loop')) trace().start();
   if (hasFlag('--stalls')) stalls().start();
   if (hasFlag('--why-alive')) whyAlive().start();

@@ -17,6 +17,7 @@ import { process } from '../process/process.ts';
 import { isURL } from '../url/is_url.ts';
 import { errnoException } from '../util/system_errors.ts';
 import { type Command, environmentPairs } from './child_binding.js';
+import { launchHooks } from './launch_hooks.ts';
 import type { Signal } from './signal_names.ts';
 
 const fileUrls = lazy(() => import('../url/file_url.ts'));
@@ -140,7 +141,8 @@ export function planLaunch(program: unknown, second: unknown, third: unknown): L
   return Object.assign(options, { file, args, cwd, envPairs: pairsOf(options.env || process.env) });
 }
 
-export function commandOf(launch: Launch, stdio: readonly number[], env = launch.envPairs): Command {
+export function commandOf(launch: Launch, stdio: readonly number[], pairs = launch.envPairs): Command {
+  const env = launchHooks.adjustEnvironment?.(pairs ?? []) ?? pairs;
   const { file, args = [], cwd, detached, uid, gid } = launch;
   return { file, args, env, cwd: cwd?.length ? cwd : undefined, stdio, detached: Boolean(detached), uid, gid };
 }

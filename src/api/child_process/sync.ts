@@ -5,6 +5,7 @@ import type { BufferEncoding } from '../buffer/encodings.ts';
 import { FastBuffer } from '../buffer/fast_buffer.ts';
 import { process } from '../process/process.ts';
 import { runProcess } from './child_binding.js';
+import { launchHooks } from './launch_hooks.ts';
 import {
   checkedText,
   commandOf,
@@ -49,7 +50,9 @@ export function spawnSync(file: unknown, args?: unknown, options?: unknown): Syn
   const limit = 'maxBuffer' in launch ? (launch.maxBuffer ?? 0) : defaultMaxBuffer;
 
   const command = commandOf(launch, sources);
-  const [pid, failure, code, signal, received] = runProcess(command, input, launch.timeout ?? 0, limit, killSignal);
+  const timeout = launch.timeout ?? 0;
+  const wait = () => runProcess(command, input, timeout, limit, killSignal);
+  const [pid, failure, code, signal, received] = launchHooks.whileBlocked?.(timeout, wait) ?? wait();
   const decode = (bytes: Buffer): Output => (encoding === undefined ? bytes : bytes.toString(encoding));
   const output =
     pid === 0 ? null : received.map((bytes) => (bytes === undefined ? null : decode(new FastBuffer(bytes))));

@@ -5,6 +5,7 @@
 #include "api/net/descriptor.h"
 #include "api/net/io_state.h"
 #include "engine/binding.h"
+#include "loop/steering.h"
 
 namespace rondo::dgram {
 namespace {
@@ -60,9 +61,10 @@ std::unique_ptr<Datagrams> new_datagrams(net::IoState& io, int fd, Callback list
   return std::make_unique<Datagrams>(io, fd, std::move(listener));
 }
 
-int64_t send_datagram(int fd, ByteView bytes, std::optional<std::string_view> ip, uint16_t port) {
+int64_t send_datagram(Loop& loop, int fd, ByteView bytes, std::optional<std::string_view> ip, uint16_t port) {
   if (!ip) return or_errno(send(fd, bytes.data(), bytes.size(), MSG_DONTWAIT));
   const auto peer = Address::from_ip(*ip, port);
+  if (peer && loop.steering() != nullptr) loop.steering()->datagram_sent(fd, peer->get(), peer->size);
   return peer ? or_errno(sendto(fd, bytes.data(), bytes.size(), MSG_DONTWAIT, peer->get(), peer->size)) : -EINVAL;
 }
 

@@ -85,7 +85,7 @@ export function start(): void {
   connectStdio(briefing.hasStdin);
   listenForDirectMessages(briefing.forDirectMessages);
   parent.setFlowing(true).send(['online', elapsedMs(), resourceLimits]);
-  startLoopTools();
+  startLoopTools(threadId);
 
   if (kind === 'file') runMain();
   else if (kind === 'url') runUrl(program);

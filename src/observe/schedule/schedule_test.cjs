@@ -1,0 +1,51 @@
+const assert = require('node:assert/strict');
+const { test, runRuntime, runScript } = require('../../../tests/harness.cjs');
+
+const outputs = (program, seeds, options) =>
+  seeds.map((seed) => runScript(program, { flags: [`--schedule=${seed}`], ...options }).stdout);
+const someSeeds = [1, 2, 3, 4, 5, 6];
+
+test('a seed fixes Math.random, and never cryptographic randomness', () => {
+  const [first, again, other] = outputs('console.log(Math.random(), crypto.randomUUID())', [7, 7, 8]).map((line) =>
+    line.split(' '),
+  );
+  assert.equal(again[0], first[0]);
+  assert.notEqual(other[0], first[0]);
+  assert.notEqual(again[1], first[1]);
+});
+
+test('a zero timer may or may not precede an immediate at top level', () => {
+  const program = "setTimeout(() => process.stdout.write('t')); setImmediate(() => process.stdout.write('i'));";
+  assert.deepEqual(new Set(outputs(program, someSeeds)), new Set(['ti', 'it']));
+});
+
+test('a seed keeps its order when the program gains a line of logging', () => {
+  const program = "for (const n of [1, 2, 3, 4]) require('fs').stat('/', () => process.stdout.write(String(n)));";
+  const plain = outputs(program, [1, 2, 3]);
+  assert.notDeepEqual(plain, ['1234', '1234', '1234']);
+  assert.deepEqual(outputs(`process.stderr.write('debugging');\n${program}`, [1, 2, 3]), plain);
+});
+
+test('a pool of one thread keeps its order', () => {
+  const program = "for (const n of [1, 2, 3, 4]) require('fs').stat('/', () => process.stdout.write(String(n)));";
+  const env = { ...process.env, UV_THREADPOOL_SIZE: '1' };
+  assert.deepEqual(new Set(outputs(program, someSeeds, { env })), new Set(['1234']));
+});
+
+test('a pool job that blocks does not stop the one that would free it', () => {
+  const program = () => {
+    const fs = require('node:fs');
+    require('node:child_process').execFileSync('mkfifo', [`${__dirname}/fifo`]);
+    fs.readFile(`${__dirname}/fifo`, 'utf8', (_error, text) => console.log(text));
+    setTimeout(() => fs.writeFile(`${__dirname}/fifo`, 'through', () => {}), 10);
+  };
+  assert.deepEqual(outputs(program, [0]), ['through\n']);
+});
+
+test('a bad schedule is refused', () => {
+  for (const schedule of ['x', '1.5', '1:zz+1', '1:ab']) {
+    const { status, stdout, stderr } = runRuntime([`--schedule=${schedule}`, '-p', '1']);
+    assert.deepEqual([status, stdout], [9, '']);
+    assert.match(stderr, /--schedule takes a whole number/);
+  }
+});
