@@ -12,6 +12,7 @@
 #include <string>
 
 #include "engine/callback.h"
+#include "engine/teardown.h"
 
 namespace rondo::napi {
 
@@ -66,9 +67,10 @@ struct napi_env__ : std::enable_shared_from_this<napi_env__> {
 namespace rondo::napi {
 
 // The add-ons of one runtime.
-class Addons final : public ModuleState {
+class Addons final : public EarlyReleaser {
  public:
-  ~Addons() override { tear_down(); }
+  using EarlyReleaser::EarlyReleaser;
+  void release_objects() override { tear_down(); }
 
   void tear_down();
   // Bound to the function that every napi_env__::enter calls through the door.

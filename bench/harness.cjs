@@ -1,0 +1,15 @@
+// Runs the workload named on the command line and prints "MILLISECONDS RESULT".
+// A workload prepares, untimed, and returns the function to time. RESULT must equal Node's.
+const fs = require('node:fs');
+
+module.exports = async (workloads) => {
+  const [name, scale = 1] = process.argv.slice(2);
+  const dir = fs.mkdtempSync(`${require('node:os').tmpdir()}/bench-`);
+  const timed = await workloads[name]({ dir, times: (n) => Math.max(1, Math.round(n * scale)) });
+  const start = performance.now();
+  const result = await timed();
+  const elapsed = performance.now() - start;
+  fs.rmSync(dir, { recursive: true });
+  console.log(`${elapsed.toFixed(3)} ${result}`);
+  process.exit(0);
+};
