@@ -39,7 +39,7 @@ process.on('exit', (code) => {
   );
   console.log([all[0], all[5000], alerts[0]].join('\n'));
   const { err } = JSON.parse(alerts[1]);
-  console.log(err.type, '|', err.message, '|', err.stack.includes('pino-transport.cjs:11'));
+  console.log(err.type, '|', err.message, '|', err.stack.includes('pino-transport.cjs:18'));
   fs.rmSync(dir, { recursive: true });
   const direct = pino({ base: null, timestamp: false }, pino.destination({ fd: 1, sync: true }));
   direct.info({ done: true }, 'straight to fd 1');
