@@ -25,11 +25,12 @@ class SignalState {
   tether: Tether | null = null;
   /** For a signal from `any`: the signals that can abort it, none of them from `any`. */
   sources: Set<AbortSignal> | null = null;
-  dependents: Set<Tether> | null = null;
 }
 
 const permit = Symbol('permit');
 const signalState = Symbol('signalState');
+/** The set of signals derived from this one. It has Node's name, by which a leak can be looked for. */
+const dependents = Symbol('kDependantSignals');
 const signalStateOf = (value: unknown): SignalState | undefined => (value as AbortSignal | undefined)?.[signalState];
 
 function own(signal: unknown): SignalState {
@@ -52,7 +53,7 @@ function markAborted(state: SignalState, reason: unknown): void {
   state.reason = reason;
   if (state.tether === null) return;
   state.tether.strong = null;
-  for (const source of state.sources ?? []) own(source).dependents?.delete(state.tether);
+  for (const source of state.sources ?? []) source[dependents]?.delete(state.tether);
   state.sources = null;
 }
 
@@ -61,11 +62,11 @@ function abort(signal: AbortSignal, reason: unknown): void {
   if (state.aborted) return;
   // Every signal reads as aborted before any listener runs.
   const signals = [signal];
-  for (const tether of state.dependents ?? []) {
+  for (const tether of signal[dependents] ?? []) {
     const dependent = tether.weak.deref();
     if (dependent) signals.push(dependent);
   }
-  state.dependents = null;
+  signal[dependents]?.clear();
   for (const each of signals) markAborted(own(each), reason);
   for (const each of signals) each.dispatchEvent(trusted(new Event('abort')));
 }
@@ -85,8 +86,8 @@ function link(tether: Tether, sources: Set<AbortSignal>): () => void {
   const links: WeakRef<Set<Tether>>[] = [];
   for (const source of sources) {
     const state = own(source);
-    state.dependents ??= new Set();
-    links.push(new WeakRef(state.dependents.add(tether)));
+    source[dependents] ??= new Set();
+    links.push(new WeakRef(source[dependents].add(tether)));
     // A timeout must fire for its dependents even if the program has dropped it.
     if (state.tether) state.tether.strong = source;
   }
@@ -94,7 +95,7 @@ function link(tether: Tether, sources: Set<AbortSignal>): () => void {
 }
 
 const unlinker = (tether: WeakRef<Tether>, links: WeakRef<Set<Tether>>[]) => (): void => {
-  for (const dependents of links) dependents.deref()?.delete(tether.deref() as Tether);
+  for (const set of links) set.deref()?.delete(tether.deref() as Tether);
 };
 
 function signalsIn(signals: Iterable<AbortSignal>): AbortSignal[] {
@@ -109,6 +110,7 @@ function signalsIn(signals: Iterable<AbortSignal>): AbortSignal[] {
 
 export class AbortSignal extends EventTarget {
   readonly [signalState] = new SignalState();
+  declare [dependents]?: Set<Tether>;
   declare onabort: ((event: Event) => unknown) | null;
 
   constructor(key: unknown = undefined) {
@@ -160,8 +162,8 @@ export class AbortSignal extends EventTarget {
   }
 
   override [listenersChanged](type: string, count: number): void {
-    const { tether, aborted, dependents } = this[signalState];
-    if (tether && type === 'abort') tether.strong = !aborted && (count > 0 || dependents) ? this : null;
+    const { tether, aborted } = this[signalState];
+    if (tether && type === 'abort') tether.strong = !aborted && (count > 0 || this[dependents]) ? this : null;
   }
 
   override [inspectCustom](depth: number, options: InspectDepth): string {
