@@ -118,12 +118,20 @@ int Runtime::run(std::string_view entry) {
 
 void Runtime::run_loop() {
   Loop& loop = realm_->loop();
-  if (!stopped_) loop.run();
-  // WebAssembly that is still compiling has a promise to settle.
-  while (!stopped_ && isolate_->HasPendingBackgroundTasks()) {
-    loop.await_event();
-    loop.run();
-  }
+  do {
+    if (!stopped_) loop.run();
+    // WebAssembly that is still compiling has a promise to settle.
+    while (!stopped_ && isolate_->HasPendingBackgroundTasks()) {
+      loop.await_event();
+      loop.run();
+    }
+    if (stopped_) return;
+    // So may a task that V8 has posted. They run outside a turn, which would also run what is unreferenced.
+    std::vector<Task> tasks;
+    std::vector<Answer> none;  // no request is in flight
+    loop.inbox()->take_into(tasks, none);
+    for (Task& task : tasks) task();
+  } while (loop.alive());
 }
 
 }  // namespace rondo
