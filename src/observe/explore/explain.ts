@@ -11,8 +11,7 @@ function verbFor(held: Happening, { beforeStart }: Delay): string {
 
 function explainDelay(delay: Delay, { entries }: Journal, usual: Journal): string {
   const heldAt = entries.findIndex(({ tag, ran }) => tag === delay.tag && !ran);
-  const held = entries[heldAt];
-  if (held === undefined) return `an event was ${delay.us / 1000} ms late`;
+  const held = entries[heldAt] as Happening;
   if (held.what === 'first turn') return 'a zero timer was due before the first immediate';
   const ranAt = entries.findIndex(({ tag, ran }) => tag === delay.tag && ran);
   const subject = `${named(held)} ${verbFor(held, delay)}`;
@@ -28,6 +27,6 @@ function explainDelay(delay: Delay, { entries }: Journal, usual: Journal): strin
   return `${subject} after ${named(last) === named(held) ? named(last).replace('the', 'another') : named(last)}`;
 }
 
-export function explain(plan: readonly Delay[], journal: Journal, usual: Journal): string[] {
-  return [...new Set(plan.map((delay) => explainDelay(delay, journal, usual)))];
+export function explain(journal: Journal, usual: Journal): string[] {
+  return [...new Set(journal.delays.map((delay) => explainDelay(delay, journal, usual)))];
 }

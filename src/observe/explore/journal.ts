@@ -16,10 +16,14 @@ export interface Journal {
   entries: (Happening & { ran: boolean })[];
 }
 
+/** The function that the program called says more than these. */
+const unnamedJobs = ['job', 'findAddresses', 'findNames'];
+
 export function parseJournal(text: string): Journal {
   const journal: Journal = { hung: false, delays: [], entries: [] };
   for (const line of text.split('\n')) {
-    const [fact, number, us, what = '', site = ''] = line.split('\t');
+    const [fact, number, us, kind = '', site = '', api = ''] = line.split('\t');
+    const what = (unnamedJobs.includes(kind) && api) || kind;
     const tag = Number(number);
     const isDelay = fact === 'starts' || fact === 'ends';
     if (fact === 'hung') journal.hung = true;

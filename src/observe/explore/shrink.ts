@@ -18,7 +18,7 @@ export async function fewestDelays(plan: readonly Delay[], reproduces: Reproduce
   return kept;
 }
 
-const precision = 1.03;
+const precision = 1.02;
 
 /** With each delay barely long enough, the last thing to overtake it is the one that matters. */
 export async function shortestDelays(plan: readonly Delay[], reproduces: Reproduces): Promise<readonly Delay[]> {

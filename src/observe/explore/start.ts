@@ -93,17 +93,20 @@ async function diagnose(runner: Runner, run: Run): Promise<[Schedule, string[]]>
   }
 
   const { delays } = run.journal;
-  let plan =
-    delays.length <= longestPlan && (await reproduces(delays)) ? await fewestDelays(delays, reproduces) : undefined;
-  if (plan === undefined) return [run.schedule, [`  Its ${counted(delays.length, 'delay')} could not be shrunk.`]];
-  if (plan.length <= mostShortened) plan = await shortestDelays(plan, reproduces);
-  const shrunk = await runner.run({ seed, plan }, { explains: true });
+  if (delays.length > longestPlan || !(await reproduces(delays))) {
+    return [run.schedule, [`  Its ${counted(delays.length, 'delay')} could not be shrunk.`]];
+  }
+  const plan = await fewestDelays(delays, reproduces);
+  // The shortest delays explain best, but leave no margin for a child that sleeps in real time.
+  const shortest = plan.length <= mostShortened ? await shortestDelays(plan, reproduces) : plan;
+  let explained = await runner.run({ seed, plan: shortest }, { explains: true });
+  if (explained.outcome !== run.outcome) explained = await runner.run({ seed, plan }, { explains: true });
   return [
-    shrunk.schedule,
+    { seed, plan },
     [
       `  shrunk from ${counted(delays.length, 'delay')} to ${plan.length}:`,
-      ...excerpt(explain(plan, shrunk.journal, usual.journal).join('\n')),
-      `  replay just that: ${commandFor(shrunk.schedule)}`,
+      ...excerpt(explain(explained.journal, usual.journal).join('\n')),
+      `  replay just that: ${commandFor({ seed, plan })}`,
     ],
   ];
 }

@@ -1,7 +1,7 @@
 // Tells the scheduler of timers and immediates, which are queued in TypeScript: each is the cause of what it starts.
 import type { Timeout } from '../../api/timers/timeouts.ts';
 import { installTracker, type Ticket, type Tracker } from '../../engine/async_context.ts';
-import { describeSite, siteHere } from '../observe_binding.js';
+import { describeSite, printable, siteHere } from '../observe_binding.js';
 import { enterCause, nameCause, protectTimeout, setSite, unprotectTimeout } from './schedule_binding.js';
 
 /** As in Scheduler::Kind. */
@@ -38,8 +38,9 @@ function moveTo(place: string): void {
 
 /** The program's line on the stack or, where the library works alone, the line that set it to work. */
 export function currentSite(): string {
-  const place = findsSites ? describeSite(siteHere())?.place : undefined;
-  if (place !== undefined) moveTo(place);
+  const found = findsSites ? describeSite(siteHere()) : undefined;
+  // Two columns of the journal.
+  if (found !== undefined) moveTo(`${printable(found.place)}\t${found.api}`);
   return site;
 }
 

@@ -83,7 +83,6 @@ class Steered : public ModuleState {
     Family& family = conductor_->family();
     family.set_blocked_until(ms ? family.now_us() + to_us(*ms) : kNever);
   }
-  int64_t now_us() { return conductor_->family().now_us(); }
   void pass_time(int64_t since_us, double ms) { conductor_->family().flow_to(since_us + to_us(ms)); }
 
  private:
@@ -104,7 +103,6 @@ constexpr std::array kBindings{
     expose<&Steered::unprotect, "unprotectTimeout", "sinceUs", "ms">,
     expose<&Steered::note_spawn, "noteSpawn">,
     expose<&Steered::block_for, "blockFor", "ms">,
-    expose<&Steered::now_us, "familyTimeUs">,
     expose<&Steered::pass_time, "passTime", "sinceUs", "ms">,
 };
 

@@ -24,7 +24,7 @@ export function awaitStart(afterUs: number): void;
 export function nameCause(kind: number): number;
 export function enterCause(name: number, repeat: number, what: string, site: string): void;
 export function setSite(site: string): void;
+/** Returns the time now. */
 export function protectTimeout(ms: number): number;
 export function unprotectTimeout(sinceUs: number, ms: number): void;
-export function familyTimeUs(): number;
 export function passTime(sinceUs: number, ms: number): void;

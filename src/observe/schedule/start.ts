@@ -2,12 +2,13 @@
 import { readVariable } from '../../api/process/env_binding.js';
 import { process } from '../../api/process/process.ts';
 import { optionValue } from '../../engine/options.ts';
+import { steerAtomicsWait } from './atomics_wait.ts';
 import { followCauses } from './causes.ts';
 import { reachChildren, startUpUs } from './children.ts';
 import { type Handover, handoverVariable, withoutOptions } from './handover.ts';
 import { parseSchedule } from './notation.ts';
 import { refuse } from './refuse.ts';
-import { awaitStart, familyTimeUs, passTime, setSite, steer } from './schedule_binding.js';
+import { awaitStart, setSite, steer } from './schedule_binding.js';
 
 function readHandover(option: string): Handover {
   try {
@@ -17,17 +18,6 @@ function readHandover(option: string): Handover {
     // There is none.
   }
   return { option };
-}
-
-/** A synchronous sleep is the one computation whose length a program may count on. */
-function letWaitsTakeTime(): void {
-  const { wait: realWait } = Atomics;
-  Atomics.wait = function wait(array: Int32Array, index: number, value: number, ms?: number) {
-    const sinceUs = familyTimeUs();
-    const outcome = realWait(array, index, value, ms);
-    if (outcome === 'timed-out' && typeof ms === 'number') passTime(sinceUs, Math.ceil(ms));
-    return outcome;
-  } as typeof realWait;
 }
 
 export function start(threadId = 0): void {
@@ -52,7 +42,7 @@ export function start(threadId = 0): void {
   if (schedule === undefined) return;
 
   followCauses(explains);
-  letWaitsTakeTime();
+  steerAtomicsWait();
   if (threadId !== 0) return awaitStart(startUpUs + threadId);
   if (child === undefined) return;
   setSite(child.site);
