@@ -21,7 +21,8 @@ function explainDelay(delay: Delay, { entries }: Journal, usual: Journal): strin
   const overtakers = entries
     .slice(heldAt, ranAt < 0 ? undefined : ranAt)
     .filter(({ tag, ran }) => ran && !usuallyEarlier.has(tag));
-  const last = overtakers.findLast(({ site }) => site !== '') ?? overtakers.at(-1);
+  const last =
+    overtakers.findLast(({ site, what }) => site !== '' && !what.startsWith('internal ')) ?? overtakers.at(-1);
   if (last === undefined) return `${subject} ${delay.us / 1000} ms late`;
   if (ranAt < 0) return `${named(held)} was still pending when ${named(last)} ran`;
   return `${subject} after ${named(last) === named(held) ? named(last).replace('the', 'another') : named(last)}`;

@@ -36,19 +36,25 @@ function moveTo(place: string): void {
   setSite(place);
 }
 
-/** The program's line on the stack or, where the library works alone, the line that set it to work. */
-export function currentSite(): string {
+/** False if the library is working alone, and the site stays the line that set it to work. */
+function moveToCaller(): boolean {
   const found = findsSites ? describeSite(siteHere()) : undefined;
   // Two columns of the journal.
   if (found !== undefined) moveTo(`${printable(found.place)}\t${found.api}`);
+  return found !== undefined;
+}
+
+export function currentSite(): string {
+  moveToCaller();
   return site;
 }
 
 function causeFor(inner: Ticket, type: string, resource: object | undefined): Ticket {
   const isTimer = type === 'Timeout';
   if (!isTimer && type !== 'Immediate') return findsSites ? new Cause(inner, currentSite()) : inner;
-  const cause = new Cause(inner, currentSite());
-  cause.what = isTimer ? 'timer' : 'immediate';
+  const origin = moveToCaller() ? '' : 'internal ';
+  const cause = new Cause(inner, site);
+  cause.what = origin + (isTimer ? 'timer' : 'immediate');
   cause.name = nameCause(isTimer ? Kind.timer : Kind.immediate);
   const timer = resource as Timeout;
   if (isTimer && timer._idleTimeout >= shortestTimeoutMs && timer._repeat === null) {

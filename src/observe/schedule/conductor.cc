@@ -114,7 +114,7 @@ bool Conductor::take_turn(const Demand& demand, int64_t wake_us, bool jumps) {
     return true;
   }
   note_event();
-  Scheduler::Released released = scheduler_->release(demand.rival_us);
+  Scheduler::Released released = scheduler_->release(demand.rival_us, !jumps);
   if (auto* answer = std::get_if<Answer>(&released)) {
     answers().push_back(std::move(*answer));
   } else if (auto* task = std::get_if<Task>(&released)) {

@@ -42,6 +42,17 @@ test('a pool job that blocks does not stop the one that would free it', () => {
   assert.deepEqual(outputs(program, [0]), ['through\n']);
 });
 
+test('a long conversation with another program gets only so much real delay', () => {
+  const program = () => {
+    const cat = require('node:child_process').spawn('cat');
+    let rounds = 0;
+    cat.stdout.on('data', () => (++rounds < 300 ? cat.stdin.write('.') : cat.stdin.end()));
+    cat.on('close', () => console.log(performance.now() < 30_000));
+    cat.stdin.write('.');
+  };
+  assert.deepEqual(outputs(program, [1]), ['true\n']);
+});
+
 test('a bad schedule is refused', () => {
   for (const schedule of ['x', '1.5', '1:zz+1', '1:ab']) {
     const { status, stdout, stderr } = runRuntime([`--schedule=${schedule}`, '-p', '1']);

@@ -12,6 +12,8 @@ constexpr int64_t kAnswerUs = 20;
 constexpr int64_t kReadinessUs = 30;
 constexpr int64_t kChildOutputUs = 500;
 constexpr int64_t kExitUs = 2000;
+// Or a long conversation with another program would look like a hang.
+constexpr int64_t kRealDelayBudgetUs = 2'000'000;
 
 Subject subject_of(std::string_view operation) {
   constexpr std::array<std::string_view, 10> kLooks{"readFile", "stat",     "access",   "exists",       "readdir",
@@ -143,7 +145,7 @@ void Scheduler::admit() {
   }
 }
 
-Scheduler::Released Scheduler::release(int64_t next_timer_us) {
+Scheduler::Released Scheduler::release(int64_t next_timer_us, bool in_real_time) {
   const Slot slot = queue_.extract(queue_.begin()).value();
   Event& event = events_.at(slot.number);
   if (delayed_like(event).erase(slot) > 0) publish_bounds();
@@ -152,7 +154,7 @@ Scheduler::Released Scheduler::release(int64_t next_timer_us) {
     return {};
   }
   if (event.stage == Stage::kUndecided) {
-    decide(slot.number, event, next_timer_us);
+    decide(slot.number, event, next_timer_us, in_real_time);
   } else if (event.stage == Stage::kStart) {
     start(event);
     enqueue(family_.now_us() + kAnswerUs, slot.number);
@@ -166,17 +168,28 @@ Scheduler::Slot Scheduler::enqueue(int64_t due_us, uint64_t number) {
   return *queue_.insert({.due_us = due_us, .place = ++last_place_, .number = number}).first;
 }
 
-// The choice is made when the event would have happened, so the first to be asked is the one that is usually first.
-void Scheduler::decide(uint64_t number, Event& event, int64_t next_timer_us) {
+Delay Scheduler::choose(const Event& event, int64_t next_timer_us, bool in_real_time) {
   const int64_t now_us = family_.now_us();
   publish_bounds();
-  const bool has_unknown_rivals = family_.has_spawned() || family_.has_company() || running_jobs_ > 0;
-  const int64_t next_rival_us = has_unknown_rivals ? now_us : std::min(next_timer_us, next_due_us());
-  Delay delay = strategy_.choose(event.name, event.subject,
-                                 {.now_us = now_us,
-                                  .bounds = family_.bounds(),
-                                  .connect_release_us = first_due_us(delayed_connects_),
-                                  .next_rival_us = next_rival_us});
+  const bool has_unknown_rivals = in_real_time || family_.has_spawned() || family_.has_company();
+  Situation situation{.now_us = now_us,
+                      .bounds = family_.bounds(),
+                      .connect_release_us = first_due_us(delayed_connects_),
+                      .next_rival_us = has_unknown_rivals ? now_us : std::min(next_timer_us, next_due_us())};
+  if (in_real_time && real_delay_us_ >= kRealDelayBudgetUs) situation.bounds.delay_limit_us = now_us;
+  const Delay delay = strategy_.choose(event.name, event.subject, situation);
+  const int64_t from_us = std::max(now_us, real_delay_end_us_);
+  if (in_real_time && now_us + delay.us > from_us) {
+    real_delay_end_us_ = now_us + delay.us;
+    real_delay_us_ += real_delay_end_us_ - from_us;
+  }
+  return delay;
+}
+
+// The choice is made when the event would have happened, so the first to be asked is the one that is usually first.
+void Scheduler::decide(uint64_t number, Event& event, int64_t next_timer_us, bool in_real_time) {
+  const int64_t now_us = family_.now_us();
+  Delay delay = choose(event, next_timer_us, in_real_time);
   delay.before_start = event.start && (delay.before_start || event.keeps_order);
   if (delay.us > 0) journal_.delayed(event.name, delay, event.what, event.site);
 

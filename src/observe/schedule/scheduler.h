@@ -55,7 +55,8 @@ class Scheduler {
   void admit();
   [[nodiscard]] int64_t next_due_us() const { return first_due_us(queue_); }
   // Deals with the event that is due. `next_timer_us` is when the loop would next run without it.
-  Released release(int64_t next_timer_us);
+  // `in_real_time` says that something outside is being waited for.
+  Released release(int64_t next_timer_us, bool in_real_time);
   void let_go(std::vector<Answer>& answers);
   // Those that have not been given to the pool, or have answered, are not counted.
   [[nodiscard]] size_t running_jobs() const { return running_jobs_; }
@@ -96,7 +97,8 @@ class Scheduler {
 
   uint64_t add(Event event);
   Slot enqueue(int64_t due_us, uint64_t number);
-  void decide(uint64_t number, Event& event, int64_t next_timer_us);
+  void decide(uint64_t number, Event& event, int64_t next_timer_us, bool in_real_time);
+  Delay choose(const Event& event, int64_t next_timer_us, bool in_real_time);
   void start(Event& event);
   Released finish(uint64_t number, Event& event);
   std::set<Slot>& delayed_like(const Event& event);
@@ -125,6 +127,9 @@ class Scheduler {
   std::multiset<std::pair<int64_t, int64_t>> protected_;
   size_t running_jobs_ = 0;
   int64_t ordered_jobs_end_us_ = 0;
+  // How much real time the delays have been given, and when the last of those ends.
+  int64_t real_delay_us_ = 0;
+  int64_t real_delay_end_us_ = 0;
 };
 
 }  // namespace rondo::schedule
