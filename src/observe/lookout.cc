@@ -59,36 +59,50 @@ void Lookout::collect_jobs(int32_t running_ticket) {
   }
 }
 
-template <class... Args>
-void Lookout::tell(void (Observer::*event)(Args...), Args... args) {
-  if (earlier_observer_ != nullptr) (earlier_observer_->*event)(args...);
-  for (Tool* tool : tools_) (tool->*event)(args...);
+template <auto Event, class... Args>
+void Lookout::tell(Args... args) {
+  if (earlier_observer_ != nullptr) (earlier_observer_->*Event)(args...);
+  for (Tool* tool : tools_) (tool->*Event)(args...);
 }
 
-void Lookout::turn_began(uint64_t turn) { tell(&Observer::turn_began, turn); }
+void Lookout::turn_began(uint64_t turn) { tell<&Observer::turn_began>(turn); }
 
 void Lookout::phase_began(Phase phase) {
   phase_ = phase;
-  tell(&Observer::phase_began, phase);
+  tell<&Observer::phase_began>(phase);
   if (phase == Phase::kPoll) collect_jobs();
 }
 
-void Lookout::slept(int64_t from_ns, int64_t to_ns) { tell(&Observer::slept, from_ns, to_ns); }
+void Lookout::slept(int64_t from_ns, int64_t to_ns) {
+  read_at_ = 0;
+  tell<&Observer::slept>(from_ns, to_ns);
+}
 
-void Lookout::callback_began() {
+int64_t Lookout::coarse_time() {
+  timespec time{};
+  clock_gettime(CLOCK_MONOTONIC_COARSE, &time);
+  return (time.tv_sec << 30) + time.tv_nsec;
+}
+
+void Lookout::read_clock() {
+  read_at_ = coarse_time();
   callback_began_ns_ = now_ns();
-  running_->site = 0;
-  running_->kind = static_cast<int32_t>(Kind::kRuntime);
   if (const int64_t steps = (callback_began_ns_ - ticks_refilled_ns_) / kAllowanceStepNs; steps > 0) {
     running_->tick_allowance = std::min<int64_t>(running_->tick_allowance + steps, Allowance::kMost);
     ticks_refilled_ns_ = callback_began_ns_;
     collect_jobs();  // a job that was only borrowed leads to no poll phase
   }
-  tell(&Observer::callback_began);
+}
+
+void Lookout::callback_began() {
+  if (!reading_is_fresh()) read_clock();
+  running_->site = 0;
+  running_->kind = static_cast<int32_t>(Kind::kRuntime);
+  tell<&Observer::callback_began>();
 }
 
 void Lookout::callback_ended() {
-  tell(&Observer::callback_ended);
+  tell<&Observer::callback_ended>();
   running_->last_ticket = 0;
   running_->last_ticket_site = 0;
 }

@@ -25,7 +25,7 @@ class Tool : public Observer {
 class Allowance {
  public:
   static constexpr int32_t kMost = 500;
-  static constexpr int32_t kEachSecond = 50;
+  static constexpr int32_t kEachSecond = 20;
 
   bool spend(int64_t now_ns);
 
@@ -66,6 +66,10 @@ class Lookout final : public ModuleState, public Observer, public PoolObserver {
   [[nodiscard]] const Sites& sites() const { return sites_; }
   [[nodiscard]] const JobLog& jobs() const { return *jobs_; }
   [[nodiscard]] int64_t now_ns() const { return realm_.loop().clock().stopwatch_ns(); }
+  // Reading the clock twice for each callback would cost a small server 1%. So until the kernel's coarse clock
+  // moves, which it does every 1 to 10 ms, or the loop sleeps, callbacks share one reading.
+  [[nodiscard]] bool reading_is_fresh() const { return !times_exactly_ && coarse_time() == read_at_; }
+  void time_exactly() { times_exactly_ = true; }
   // When the callback in progress began.
   [[nodiscard]] int64_t callback_began_ns() const { return callback_began_ns_; }
 
@@ -77,8 +81,10 @@ class Lookout final : public ModuleState, public Observer, public PoolObserver {
   void callback_ended() override;
   Task job_offered(Lane lane, Task job, bool borrowed) override;
 
-  template <class... Args>
-  void tell(void (Observer::*event)(Args...), Args... args);
+  static int64_t coarse_time();
+  void read_clock();
+  template <auto Event, class... Args>
+  void tell(Args... args);
 
   Realm& realm_;
   Observer* earlier_observer_;
@@ -90,6 +96,8 @@ class Lookout final : public ModuleState, public Observer, public PoolObserver {
   Running* running_ = &unshared_;
   HeldMutableBytes shared_;
   Phase phase_ = Phase::kPoll;
+  bool times_exactly_ = false;
+  int64_t read_at_ = 0;
   int64_t callback_began_ns_;
   int64_t ticks_refilled_ns_;
   std::array<Allowance, kKindNames.size()> allowances_;

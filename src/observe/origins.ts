@@ -7,22 +7,22 @@ import { type SiteId, sampledSite, shareRunning, siteHere } from './observe_bind
 const promises = lazy(() => import('./promise_origins.ts'));
 
 /** In the order of lookout.h. */
-export const Kind = { main: 0, timer: 1, immediate: 2, io: 3, tick: 4, microtask: 5, close: 6, runtime: 7 } as const;
+const Kind = { main: 0, timer: 1, immediate: 2, io: 3, tick: 4, microtask: 5, close: 6, runtime: 7 } as const;
 
 /** Whose stacks are always read. The others' are sampled. */
-export const Detail = { none: 0, timersAndIo: 1, all: 2 } as const;
+const Detail = { none: 0, timersAndIo: 1, all: 2 } as const;
 
 /** Lookout::Running, and its fields. */
-export const running = new Int32Array(7);
+const running = new Int32Array(7);
 const site = 0;
 const kind = 1;
-export const run = 2;
+const run = 2;
 const progress = 3;
 const tickAllowance = 4;
 const lastTicket = 5;
 const lastTicketSite = 6;
 
-export class Origin {
+class Origin {
   declare readonly kind: number;
   declare readonly site: SiteId;
   declare readonly resource: object | undefined;
@@ -62,14 +62,12 @@ const state = {
 };
 
 /** Undefined if a stack may not be read now. */
-export function siteOfSmallJob(): SiteId | undefined {
+function siteOfSmallJob(): SiteId | undefined {
   if (state.detail === Detail.all) return siteHere();
   if (running[tickAllowance] <= 0) return undefined;
   running[tickAllowance]--;
   return siteHere();
 }
-
-export const runningSite = (): SiteId => running[site];
 
 function originOf(type: string, resource: object | undefined, inner: Ticket): Origin | undefined {
   if (type === 'NativeCallback') {
@@ -91,7 +89,7 @@ function originOf(type: string, resource: object | undefined, inner: Ticket): Or
   return at === undefined ? at : new Origin(type === 'TickObject' ? Kind.tick : Kind.microtask, at, undefined, inner);
 }
 
-export function enterOrigin(origin: Origin | undefined): void {
+function enterOrigin(origin: Origin | undefined): void {
   if (origin !== undefined && origin.kind < Kind.io) state.beforeBatched?.();
   running[progress]++;
   if (origin !== undefined) {
@@ -105,7 +103,7 @@ export function enterOrigin(origin: Origin | undefined): void {
   state.listener.entered?.(origin);
 }
 
-export function leaveOrigin(origin: Origin | undefined): void {
+function leaveOrigin(origin: Origin | undefined): void {
   state.listener.left?.(origin);
   if (origin === undefined || origin.kind < Kind.tick) return;
   running[site] = state.outerSite;
@@ -121,17 +119,17 @@ const trackOrigins = (inner: Tracker): Tracker => ({
     return origin;
   },
   enter(ticket) {
-    const isOrigin = ticket instanceof Origin;
+    const isOrigin = ticket !== undefined && ticket instanceof Origin;
     enterOrigin(isOrigin ? ticket : undefined);
     inner.enter(isOrigin ? ticket.inner : ticket);
   },
   leave(ticket) {
-    const isOrigin = ticket instanceof Origin;
+    const isOrigin = ticket !== undefined && ticket instanceof Origin;
     inner.leave(isOrigin ? ticket.inner : ticket);
     leaveOrigin(isOrigin ? ticket : undefined);
   },
   release(ticket) {
-    if (!(ticket instanceof Origin)) return inner.release(ticket);
+    if (ticket === undefined || !(ticket instanceof Origin)) return inner.release(ticket);
     inner.release(ticket.inner);
     state.listener.released?.(ticket);
   },
@@ -165,3 +163,22 @@ export function followOrigins(detail: number, listener: OriginListener): void {
         };
   }
 }
+
+/** For the other files. V8 treats a private name as a constant, which an exported one never is. */
+export const origins = {
+  Origin,
+  Kind,
+  Detail,
+  enter: enterOrigin,
+  leave: leaveOrigin,
+  siteOfSmallJob,
+  runningSite: (): SiteId => running[site],
+  /** The number of the run of a callback that is in progress. Only the trace keeps count. */
+  get run(): number {
+    return running[run];
+  },
+  set run(number: number) {
+    running[run] = number;
+  },
+};
+export type { Origin };

@@ -1,7 +1,7 @@
 // Gives each `then` and `await` an Origin. V8's promise hooks slow every promise, so --stalls does without.
 import { promiseHooks } from '../api/v8/promise_hooks.ts';
 import { stopwatchMs } from './observe_binding.js';
-import { enterOrigin, Kind, leaveOrigin, Origin, run, running, runningSite, siteOfSmallJob } from './origins.ts';
+import { type Origin, origins } from './origins.ts';
 
 /** When something happened, and in which run of a callback. */
 interface Moment {
@@ -40,14 +40,17 @@ export function followPromises(): void {
   promiseHooks.createHook({
     init(promise, parent) {
       if (Noted.historyOf(promise) !== undefined) return;
-      const origin = new Origin(Kind.microtask, (parent && siteOfSmallJob()) ?? runningSite());
-      origin.cause = running[run];
+      const origin = new origins.Origin(
+        origins.Kind.microtask,
+        (parent && origins.siteOfSmallJob()) ?? origins.runningSite(),
+      );
+      origin.cause = origins.run;
       origin.queuedMs = stopwatchMs();
       new Noted(promise, { origin, parent: Noted.historyOf(parent), settled: undefined });
     },
     settled(promise) {
       const history = Noted.historyOf(promise);
-      if (history !== undefined) history.settled = { ms: stopwatchMs(), run: running[run] };
+      if (history !== undefined) history.settled = { ms: stopwatchMs(), run: origins.run };
     },
     before(promise) {
       const history = Noted.historyOf(promise);
@@ -61,11 +64,11 @@ export function followPromises(): void {
         origin.cause = settled.run;
       }
       history.parent = undefined;
-      enterOrigin(origin);
+      origins.enter(origin);
     },
     after(promise) {
       const history = Noted.historyOf(promise);
-      if (history !== undefined) leaveOrigin(history.origin);
+      if (history !== undefined) origins.leave(history.origin);
     },
   });
 }

@@ -52,7 +52,7 @@ SiteId Sites::here(v8::Isolate* isolate, SiteId parent) {
   const v8::Local<v8::StackFrame> called = trace->GetFrame(isolate, std::max(outermost_of_rondo, 0));
   const int script = frame->GetScriptId() ^ (called->GetScriptId() << 20);
   return intern({.script = script, .position = position, .within = within}, [&] {
-    return Site{.api = outermost_of_rondo < 0 ? "" : api_name(isolate, called),
+    return Site{.api = api_name(isolate, trace, outermost_of_rondo),
                 .frame = read_frame(isolate, frame),
                 .excerpt = read_excerpt(isolate, frame, 2),
                 .within = within};

@@ -121,8 +121,11 @@ Excerpt read_excerpt(v8::Isolate* isolate, v8::Local<v8::StackFrame> frame, int 
       .excerpt(frame->GetLineNumber(), lines_each_side);
 }
 
-std::string api_name(v8::Isolate* isolate, v8::Local<v8::StackFrame> frame) {
+std::string api_name(v8::Isolate* isolate, v8::Local<v8::StackTrace> trace, int outermost) {
+  if (outermost < 0) return "";
+  const v8::Local<v8::StackFrame> frame = trace->GetFrame(isolate, outermost);
   const std::string id = script_name(isolate, frame).substr(Library::kScriptPrefix.size());
+  if (id == "api/util/promisify") return api_name(isolate, trace, outermost - 1);
   std::string function = text_of(isolate, frame->GetFunctionName());
   if (function.empty() || id == "api/v8/promise_hooks") return "";
   if (!id.starts_with("api/")) return id == "engine/ticks" ? function : "";
@@ -140,7 +143,7 @@ Stack capture_stack(v8::Isolate* isolate) {
     if (i == 0) stack.callee = SourceWindow(isolate, frame, 32).word();
     if (author_of(isolate, frame) == Author::kRondo) continue;
     if (stack.frames.empty()) {
-      if (i > 0) stack.api = api_name(isolate, trace->GetFrame(isolate, i - 1));
+      stack.api = api_name(isolate, trace, i - 1);
       if (Excerpt excerpt = read_excerpt(isolate, frame, 0); !excerpt.lines.empty()) stack.source = excerpt.lines[0];
     }
     stack.frames.push_back(read_frame(isolate, frame));

@@ -9,6 +9,7 @@
 namespace v8 {
 class Isolate;
 class StackFrame;
+class StackTrace;
 template <class T>
 class Local;
 }  // namespace v8
@@ -56,7 +57,8 @@ enum class Author : unsigned char { kRondo, kPackage, kProgram };
 Author author_of(v8::Isolate* isolate, v8::Local<v8::StackFrame> frame);
 Frame read_frame(v8::Isolate* isolate, v8::Local<v8::StackFrame> frame);
 Excerpt read_excerpt(v8::Isolate* isolate, v8::Local<v8::StackFrame> frame, int lines_each_side);
-// What a program knows one of rondo's functions as. Empty for machinery that it does not call by name.
-std::string api_name(v8::Isolate* isolate, v8::Local<v8::StackFrame> frame);
+// What a program knows the function as that it called, given the outermost of the frames that are rondo's.
+// Empty if there is none, and for machinery that it does not call by name.
+std::string api_name(v8::Isolate* isolate, v8::Local<v8::StackTrace> trace, int outermost);
 
 }  // namespace rondo::observe

@@ -2,6 +2,7 @@
 // follows promises through V8's promise hooks, so a program that uses none pays nothing.
 import { installTracker, type Ticket, type Tracker } from '../../engine/async_context.ts';
 import { codedError } from '../../engine/errors.ts';
+import { onLoopDrained } from '../../engine/lifecycle.ts';
 import { nextTick } from '../../engine/ticks.ts';
 import { validateBoolean } from '../../engine/validate.ts';
 import { dieOf } from '../process/uncaught.ts';
@@ -10,6 +11,7 @@ import {
   collected,
   Execution,
   emit,
+  emitDestroyed,
   type HookCallbacks,
   hasDestroyHooks,
   hooks,
@@ -96,8 +98,11 @@ export class AsyncHook {
 
   enable(): this {
     if (hooks.enabled.includes(this.#callbacks)) return this;
-    if (!isTracking) installTracker(trackExecutions);
-    isTracking = true;
+    if (!isTracking) {
+      isTracking = true;
+      installTracker(trackExecutions);
+      onLoopDrained(emitDestroyed);
+    }
     hooks.onError = dieOf;
     hooks.enabled = [...hooks.enabled, this.#callbacks];
     if (this.#tracksPromises) {

@@ -92,14 +92,16 @@ export function executionAsyncResource(): object {
 /** One registry, which reports at once: V8 gives each its own task, and tests expect them all before an immediate. */
 export const collected = new FinalizationRegistry<number>((id) => emit('destroy', id));
 
+export function emitDestroyed(): void {
+  for (const each of destroyed) emit('destroy', each);
+  destroyed.length = 0;
+}
+
 /** Destroy hooks run later and together. The immediate that runs them is hidden from the hooks. */
 export function queueDestroy(id: number): void {
   if (!hasDestroyHooks() || destroyed.push(id) > 1) return;
   const { enabled } = hooks;
   hooks.enabled = [];
-  setImmediate(() => {
-    for (const each of destroyed) emit('destroy', each);
-    destroyed.length = 0;
-  }).unref();
+  setImmediate(emitDestroyed).unref();
   hooks.enabled = enabled;
 }

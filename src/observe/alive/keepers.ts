@@ -5,7 +5,7 @@ import type { Timeout } from '../../api/timers/timeouts.ts';
 import { listedTimers } from '../../api/timers/timer_lists.ts';
 import { nowMs } from '../../api/timers/timers_binding.js';
 import { describeSite, type Site, type SiteId, siteHere, stopwatchMs, unfinishedJobs } from '../observe_binding.js';
-import { Detail, followOrigins, Kind } from '../origins.ts';
+import { followOrigins, origins } from '../origins.ts';
 import { describeHandle, isIdle } from './handle_details.ts';
 
 export interface Keeper {
@@ -26,10 +26,10 @@ let newestImmediate: Birth | undefined;
 
 export function noteBirths(): void {
   handleHooks.opened = (handle) => births.set(handle, { site: siteHere(), ms: stopwatchMs() });
-  followOrigins(Detail.timersAndIo, {
+  followOrigins(origins.Detail.timersAndIo, {
     captured({ kind, resource, site }) {
-      if (kind === Kind.timer) births.set(resource as object, { site, ms: stopwatchMs() });
-      if (kind === Kind.immediate) newestImmediate = { site, ms: stopwatchMs() };
+      if (kind === origins.Kind.timer) births.set(resource as object, { site, ms: stopwatchMs() });
+      if (kind === origins.Kind.immediate) newestImmediate = { site, ms: stopwatchMs() };
     },
   });
 }

@@ -22,7 +22,10 @@ Figures figures_of(const Distribution& durations) {
 
 class Metrics final : public ModuleState, public Tool {
  public:
-  explicit Metrics(Realm& realm) : lookout_(realm.state<Lookout>()) { lookout_.add(this); }
+  explicit Metrics(Realm& realm) : lookout_(realm.state<Lookout>()) {
+    lookout_.add(this);
+    lookout_.time_exactly();
+  }
   ~Metrics() override { lookout_.remove(this); }
 
   [[nodiscard]] std::tuple<uint64_t, double, std::vector<std::pair<const char*, double>>> phases() const {

@@ -12,7 +12,7 @@ namespace {
 
 constexpr int64_t kSecondNs = 1000 * kNanosecondsPerMs;
 constexpr size_t kMostUnpublished = 100;
-constexpr size_t kTableSize = 2048;
+constexpr int64_t kShortThresholdNs = 80 * kNanosecondsPerMs;
 constexpr std::array kFamilies{"fs", "crypto", "zlib", "child_process"};
 constexpr std::array<std::string_view, 8> kRegExpMethods{"exec",    "test",       "match",  "matchAll",
                                                          "replace", "replaceAll", "search", "split"};
@@ -28,7 +28,7 @@ void blame_family(Sample& sample, const char* family) {
   sample.call = sample.stack.api.empty() ? std::string("a call of ") + family : sample.stack.api;
 }
 
-size_t slot_of(const void* binding) { return (reinterpret_cast<uintptr_t>(binding) >> 4) % kTableSize; }
+size_t slot_of(const void* binding) { return (reinterpret_cast<uintptr_t>(binding) >> 4) % 4096; }
 
 Stall pool_wait(const Job& job, int64_t until_ns) {
   const size_t known = std::min<size_t>(job.ahead, job.oldest_ahead.size());
@@ -41,7 +41,7 @@ Stall pool_wait(const Job& job, int64_t until_ns) {
 
 }  // namespace
 
-StallDetector::StallDetector(Realm& realm) : realm_(realm), lookout_(realm.state<Lookout>()), family_of_(kTableSize) {
+StallDetector::StallDetector(Realm& realm) : realm_(realm), lookout_(realm.state<Lookout>()) {
   families_.reserve(kFamilies.size());
   for (const char* name : kFamilies) {
     Family& family = families_.emplace_back(name);
@@ -49,9 +49,8 @@ StallDetector::StallDetector(Realm& realm) : realm_(realm), lookout_(realm.state
       if (!module.id.starts_with(std::string("api/") + name + "/")) continue;
       for (const Binding& binding : module.table()) {
         const auto* call = reinterpret_cast<const void*>(binding.call);
-        size_t slot = slot_of(call);
-        while (family_of_[slot].first != nullptr) slot = (slot + 1) % kTableSize;
-        family_of_[slot] = {call, &family};
+        family_of_[call] = &family;
+        may_have_family_[slot_of(call)] = true;
       }
     }
   }
@@ -70,6 +69,7 @@ StallDetector::~StallDetector() {
 Result<void> StallDetector::start(int32_t threshold_ms, bool as_json, HeldMutableBytes signals) {
   threshold_ns_ = threshold_ms * kNanosecondsPerMs;
   period_ns_ = std::clamp(threshold_ns_ / 10, kNanosecondsPerMs / 2, 50 * kNanosecondsPerMs);
+  if (threshold_ns_ < kShortThresholdNs) lookout_.time_exactly();
   shared_ = std::move(signals);
   signals_ = reinterpret_cast<Signals*>(shared_.view.data());
   reporter_.emplace(lookout_.sites(), as_json);
@@ -183,11 +183,10 @@ void StallDetector::builtin_returned(int32_t builtin) {
 }
 
 void StallDetector::call_began(const void* binding) {
-  size_t slot = slot_of(binding);
-  for (; family_of_[slot].first != binding; slot = (slot + 1) % kTableSize) {
-    if (family_of_[slot].first == nullptr) return;
-  }
-  Family& family = *family_of_[slot].second;
+  if (!may_have_family_[slot_of(binding)]) return;
+  const auto found = family_of_.find(binding);
+  if (found == family_of_.end()) return;
+  Family& family = *found->second;
   if (family.allowance.spend(lookout_.callback_began_ns())) {
     Sample sample = sample_here();
     blame_family(sample, family.name);
@@ -282,11 +281,13 @@ void StallDetector::watch() {
     const int64_t began_ns = began_ns_;
     const int64_t now_ns = lookout_.now_ns();
     if (began_ns != kIdle) busy_at_ns = now_ns;
-    if (now_ns - began_ns >= period_ns_) check_callback(began_ns, now_ns);
+    const bool is_held = now_ns - began_ns >= period_ns_;
+    if (is_held) check_callback(began_ns, now_ns);
     check_pool(now_ns);
     // An idle process should not be woken a hundred times a second.
     is_parked_ = now_ns - busy_at_ns > kSecondNs;
-    wake_.wait_for(lock, std::chrono::nanoseconds(is_parked_ ? kSecondNs : period_ns_));
+    const int64_t pause_ns = is_held ? period_ns_ : period_ns_ * 5 / 2;
+    wake_.wait_for(lock, std::chrono::nanoseconds(is_parked_ ? kSecondNs : pause_ns));
     if (!is_parked_ && now_ns - busy_at_ns > kSecondNs) busy_at_ns = lookout_.now_ns();
   }
 }

@@ -1,5 +1,5 @@
-// Finds stalls. A healthy callback costs one reading of the clock. A watchdog thread looks in ten times
-// in each threshold, and asks for a sample whenever it finds the same callback still running.
+// Finds stalls. A healthy callback costs a few stores. A watchdog thread looks in four times in each
+// threshold. While it finds the same callback still running, it asks for ten samples in each.
 //
 // V8 serves an interrupt at once in a loop or a regular expression, but after a native call only when the
 // next function starts, which would blame that one. So whichever comes first takes the sample: the
@@ -7,6 +7,7 @@
 // may never return, so the stack is also read before those that can block, as often as an Allowance permits.
 #pragma once
 
+#include <bitset>
 #include <condition_variable>
 
 #include "observe/ending.h"
@@ -45,7 +46,9 @@ class StallDetector final : public ModuleState, public Tool, public CallObserver
   };
 
   void callback_began() override { begin(lookout_.callback_began_ns()); }
-  void callback_ended() override { end(lookout_.now_ns()); }
+  void callback_ended() override {
+    end(lookout_.reading_is_fresh() ? lookout_.callback_began_ns() : lookout_.now_ns());
+  }
   void job_ended(const Job& job) override;
   void call_began(const void* binding) override;
   void call_ended() override;
@@ -75,7 +78,9 @@ class StallDetector final : public ModuleState, public Tool, public CallObserver
 
   // For the loop's thread alone.
   std::vector<Family> families_;
-  std::vector<std::pair<const void*, Family*>> family_of_;  // a hash table
+  std::unordered_map<const void*, Family*> family_of_;
+  // Rules out most bindings without leaving the cache.
+  std::bitset<4096> may_have_family_;
   int64_t collection_began_ns_ = 0;
   int64_t unsampled_collection_ns_ = 0;
   int32_t progress_at_last_sample_ = 0;

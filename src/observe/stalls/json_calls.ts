@@ -6,7 +6,7 @@ import { builtinReturned } from './stalls_binding.js';
 type Builtin = (first?: unknown, second?: unknown, third?: unknown) => unknown;
 
 /** StallDetector::Signals. */
-export const signals = new Int32Array(new SharedArrayBuffer(8));
+const signals = new Int32Array(new SharedArrayBuffer(8));
 const wantsSample = 0;
 const runningBuiltin = 1;
 
@@ -28,9 +28,11 @@ function watch(owner: object, name: string, number: number): void {
   Reflect.set(owner, name, Object.defineProperties(watched.bind(undefined), like));
 }
 
-export function watchBuiltins(): void {
+/** Gives the signals. */
+export function watchBuiltins(): Int32Array {
   hideFramesOf('node:internal/observe/stalls/json_calls');
   watch(JSON, 'parse', 1);
   watch(JSON, 'stringify', 2);
   watch(globalThis, 'gc', 3);
+  return signals;
 }

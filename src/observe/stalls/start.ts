@@ -4,8 +4,8 @@ import { atExit } from '../../engine/lifecycle.ts';
 import { optionValue } from '../../engine/options.ts';
 import { watchForEnd } from '../ending.ts';
 import { refuse, wholeNumberOption } from '../option_values.ts';
-import { beforeBatchedCallback, Detail, followOrigins } from '../origins.ts';
-import { signals, watchBuiltins } from './json_calls.ts';
+import { beforeBatchedCallback, followOrigins, origins } from '../origins.ts';
+import { watchBuiltins } from './json_calls.ts';
 import { nextCallback, startDetector, takeUnpublished } from './stalls_binding.js';
 
 const channels = lazy(() => import('../../api/diagnostics_channel/channel.ts'));
@@ -28,10 +28,9 @@ export function start(): void {
   const thresholdMs = wholeNumberOption('--stalls', 'milliseconds', 1) ?? defaultThresholdMs;
   const format = optionValue('--stalls-format') ?? 'text';
   if (format !== 'text' && format !== 'json') refuse(`--stalls-format takes text or json, not '${format}'`);
-  followOrigins(Detail.none, {});
+  followOrigins(origins.Detail.none, {});
   beforeBatchedCallback(nextCallback);
-  watchBuiltins();
-  startDetector(thresholdMs, format === 'json', signals);
+  startDetector(thresholdMs, format === 'json', watchBuiltins());
   atExit(publish);
   watchForEnd();
 }

@@ -6,7 +6,7 @@ import { optionValue } from '../../engine/options.ts';
 import { watchForEnd } from '../ending.ts';
 import { stopwatchMs } from '../observe_binding.js';
 import { refuse } from '../option_values.ts';
-import { Detail, followOrigins, Kind, type Origin, run, running } from '../origins.ts';
+import { followOrigins, type Origin, origins } from '../origins.ts';
 import * as trace from './trace_binding.js';
 
 /** Of each write, in a file. It bounds the memory that an event takes. */
@@ -20,11 +20,16 @@ const outerRuns: number[] = [];
 let lastRun = 0;
 
 function enter(origin: Origin | undefined): void {
-  outerRuns.push(running[run]);
-  running[run] = lastRun = (lastRun % 0x3fffffff) + 1;
+  outerRuns.push(origins.run);
+  origins.run = lastRun = (lastRun % 0x3fffffff) + 1;
   if (origin === undefined) return trace.enter(0, 0, 0, 0);
   if (origin.resource !== undefined) waiting.delete(origin);
-  trace.enter(origin.cause, origin.id, origin.kind === Kind.timer ? (delays.get(origin) ?? 0) : 0, origin.queuedMs);
+  trace.enter(
+    origin.cause,
+    origin.id,
+    origin.kind === origins.Kind.timer ? (delays.get(origin) ?? 0) : 0,
+    origin.queuedMs,
+  );
 }
 
 export function start(): void {
@@ -36,12 +41,12 @@ export function start(): void {
     refuse(`--trace-loop: ${(error as Error).message}`);
   }
   watchForEnd();
-  followOrigins(Detail.all, {
+  followOrigins(origins.Detail.all, {
     captured(origin) {
-      origin.cause = running[run];
+      origin.cause = origins.run;
       origin.queuedMs = stopwatchMs();
       if (origin.resource !== undefined) waiting.add(origin);
-      if (origin.kind === Kind.timer)
+      if (origin.kind === origins.Kind.timer)
         delays.set(origin, (origin.resource as { _idleTimeout: number })._idleTimeout | 0);
     },
     entered: enter,
@@ -49,8 +54,8 @@ export function start(): void {
       trace.leave();
       // Ticks and microtasks that are queued between callbacks count as the last one's.
       const outer = outerRuns.pop();
-      if (outerRuns.length > 0) running[run] = outer as number;
-      if (origin !== undefined && origin.kind < Kind.tick) origin.queuedMs = stopwatchMs(); // it may run again
+      if (outerRuns.length > 0) origins.run = outer as number;
+      if (origin !== undefined && origin.kind < origins.Kind.tick) origin.queuedMs = stopwatchMs(); // it may run again
     },
     released(origin) {
       if (waiting.delete(origin))

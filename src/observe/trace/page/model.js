@@ -62,6 +62,11 @@ class TraceEvent {
     return this.kind === 'timer' ? `timer ${this.delay} ms` : this.kind;
   }
 
+  /** The site without its folders, for where there is little room. */
+  get place() {
+    return this.site.text.replace(/\S*\//g, '');
+  }
+
   /** The name of a CSS variable. */
   get color() {
     if (this.isOnPool) return this.type;

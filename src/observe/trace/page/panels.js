@@ -16,7 +16,7 @@ const queueNames = {
 const faint = (text) => element('div', 'faint', text);
 
 function eventRow(event, select, note = formatDuration(event.duration)) {
-  const place = Object.assign(element('span', 'place', event.site.text), { title: event.site.text });
+  const place = Object.assign(element('span', 'place', event.place), { title: event.site.text });
   const row = element('button', 'row', swatch(event.color), event.title, place, note);
   row.addEventListener('click', () => select(event));
   return row;

@@ -131,7 +131,7 @@ export class Timeline {
       paint(event.color);
       context.fillRect(left + shift, top + inset, barWidth - shift, height);
       if (room > 36) {
-        const label = event.text.trim() || [event.title, formatDuration(event.duration), event.site.text].join('  ');
+        const label = labelOf(event);
         paint(isQuiet ? 'faint' : inkOnBars);
         context.fillText(fitted(context, label, room - 12), left + 6, top + inset + height / 2 + 1);
       }
@@ -195,7 +195,15 @@ export class Timeline {
   }
 }
 
+function labelOf(event) {
+  if (event.type === 'output') return event.text.trim();
+  const parts = [event.isOnPool && event.place ? '' : event.title, event.place, formatDuration(event.duration)];
+  return parts.filter(Boolean).join(' · ');
+}
+
 function fitted(context, text, room) {
-  const { width } = context.measureText(text);
-  return width <= room ? text : `${text.slice(0, Math.max(Math.floor((text.length * room) / width) - 2, 1))}…`;
+  const overflows = (shown) => context.measureText(shown).width > room;
+  if (!overflows(text)) return text;
+  const tooLong = firstIndex([...Array(text.length).keys()], (length) => overflows(`${text.slice(0, length)}…`));
+  return `${text.slice(0, tooLong - 1)}…`;
 }
