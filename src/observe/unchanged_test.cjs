@@ -37,3 +37,21 @@ for (const flags of [
     assert.equal(run(...flags.split(' ')).stdout, plain);
   });
 }
+
+test('a worker has tools of its own, which finish when it is terminated', () => {
+  const { run, dir, line } = program(`const { Worker, isMainThread, parentPort } = require('worker_threads');
+    if (isMainThread) {
+      const worker = new Worker(__filename).on('message', () => worker.terminate());
+    } else {
+      for (const end = Date.now() + 300; Date.now() < end; ); // blocks
+      setImmediate(() => { parentPort.postMessage(0); for (;;); });
+    }`);
+  const { status, stderr } = run('--stalls', '--trace-loop=t.json', '--why-alive', '--cpu-prof');
+  assert.equal(status, 0, stderr);
+  assert.match(stderr, RegExp(`rondo, thread \\d+: .* by computation\n +at main.cjs:${line('blocks')}:`));
+  const written = require('node:fs')
+    .readdirSync(dir)
+    .filter((name) => name !== 'main.cjs');
+  assert.equal(written.length, 4);
+  for (const name of written) assert.ok(JSON.parse(require('node:fs').readFileSync(`${dir}/${name}`)), name);
+});

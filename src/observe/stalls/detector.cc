@@ -162,6 +162,11 @@ void StallDetector::interrupted() {
     blame_family(sample, "");
   } else {
     sample.is_late = waited_ns - unsampled_collection_ns_ > std::max(threshold_ns_ / 2, 20 * kNanosecondsPerMs);
+    // A function that is only just starting has done nothing: its caller is nearer the truth.
+    if (Stack& stack = sample.stack; sample.is_late && callee.empty() && stack.api.empty() && stack.frames.size() > 1) {
+      stack.frames.erase(stack.frames.begin());
+      stack.source.clear();
+    }
   }
   record(std::move(sample));
 
@@ -310,7 +315,9 @@ void StallDetector::check_callback(int64_t began_ns, int64_t now_ns) {
 }
 
 Stall StallDetector::stall_so_far(int64_t began_ns, int64_t now_ns) const {
-  Sample in_progress = call_sample_.value_or(Sample());
+  // The loop's thread is held, so these stand still; the worst that a race could do is name the next callback.
+  const Lookout::Running& running = lookout_.running();
+  Sample in_progress = call_sample_.value_or(Sample{.kind = static_cast<Kind>(running.kind), .site = running.site});
   if (const char* family = running_family_) blame_family(in_progress, family);
   if (const int32_t builtin = signals_->running_builtin) blame_builtin(in_progress, builtin);
   Tally tally = tally_;

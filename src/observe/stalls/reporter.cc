@@ -167,7 +167,8 @@ void Reporter::summarize() const {
   json.key("sites").open('[');
   for (const Group* group : ranked) {
     const std::vector<Frame>& frames = group->culprit.stack.frames;
-    const std::string place = frames.empty() ? sites_.describe(group->culprit.site) : frames[0].place();
+    std::string place = frames.empty() ? sites_.describe(group->culprit.site) : frames[0].place();
+    if (group->culprit.is_late) place.insert(0, "shortly before ");
     text += "  " + duration_text(group->total_ns) + " in " + counted(group->count, "stall") + ", the longest " +
             duration_text(group->longest_ns) + ": " + cause_text(group->culprit) + (place.empty() ? "" : ", " + place) +
             "\n";

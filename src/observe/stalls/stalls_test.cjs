@@ -30,7 +30,7 @@ function blames(name, { setup = '', body, flags = [], ...expected }) {
 
 const bigValue = 'const value = Array.from({ length: 600_000 }, (_, i) => ({ ["k" + (i % 999)]: i / 7 }));';
 
-blames('a computation', { body: `${spin(150)} // blocks`, cause: 'computation' });
+blames('a computation', { body: `${spin(600)} // blocks`, cause: 'computation' });
 blames('a regular expression', { body: `/^(a+)+$/.test('a'.repeat(23) + '!'); // blocks`, cause: 'regexp' });
 blames('JSON.parse', {
   setup: `const text = '[' + '{"a":[1.5,"b"]},'.repeat(1500) .repeat(20) + '1.23456789012345e-300,'.repeat(4e6) + '0]'; text.at(-1);`,
@@ -51,16 +51,16 @@ blames('garbage collection', {
   cause: 'gc',
 });
 blames('a chain of ticks', {
-  body: 'const end = Date.now() + 150; (function again() { if (Date.now() < end) process.nextTick(again); })(); // blocks',
+  body: 'const end = Date.now() + 600; (function again() { if (Date.now() < end) process.nextTick(again); })(); // blocks',
   cause: 'chain',
 });
 blames('a chain of promises', {
-  body: '(async () => { for (const end = Date.now() + 150; Date.now() < end; ) await null; })(); // blocks',
+  body: '(async () => { for (const end = Date.now() + 600; Date.now() < end; ) await null; })(); // blocks',
   cause: 'chain',
 });
 blames('many short file calls', {
   setup: `const fs = require('fs'); fs.writeFileSync('big', Buffer.alloc(1e5, 97)); fs.statSync('big');`,
-  body: `for (const end = Date.now() + 150; Date.now() < end; ) fs.statSync('./'.repeat(2000) + 'big'); // blocks`,
+  body: `for (const end = Date.now() + 600; Date.now() < end; ) fs.statSync('./'.repeat(2000) + 'big'); // blocks`,
   cause: 'sync',
   call: 'fs.statSync',
   twin: 'fs.stat',
@@ -91,6 +91,14 @@ blames('Atomics.wait', {
   cause: 'sync',
   call: 'Atomics.wait',
   twin: 'Atomics.waitAsync',
+});
+
+test('does not blame the next function for a built-in that cannot be interrupted', () => {
+  const { run, line } = program(`const numbers = new Float64Array(1e6).map(Math.random);
+    function innocent() {}
+    setTimeout(() => { numbers.sort(); innocent(); }); // blocks`);
+  const { stack, stackIsLate } = parseLines(run('--stalls=20', asJson).stderr).find(({ scheduled }) => scheduled.line);
+  assert.deepEqual([stack[0].line, stackIsLate], [line('blocks'), true]);
 });
 
 test('reports a loop that never ends while it lasts, and again on Ctrl-C', async () => {

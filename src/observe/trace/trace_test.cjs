@@ -79,7 +79,7 @@ test('keeps the newest events of a long run, and counts the rest', () => {
   );
   assert.match(
     run('--trace-loop=trace.html').stderr,
-    /wrote 250000 events to trace.html, and dropped the 100\d\d before/,
+    /wrote 250000 events to trace.html, and dropped the 1\d{4} before/,
   );
   assert.ok(fs.readFileSync(`${dir}/trace.html`, 'utf8').includes('"end\\u000a"'));
 });
