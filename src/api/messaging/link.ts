@@ -1,8 +1,11 @@
 // One end of a channel, as the library uses it: plain callbacks, with no events. MessagePort,
 // BroadcastChannel, Worker and transferred streams are each built on one.
+import { currentContext, isTracked, setContext } from '../../engine/async_context.ts';
+import { drain } from '../../engine/door.ts';
 import { reportResources } from '../process/resources.ts';
 import { arrivals } from '../v8/clone_protocol.ts';
-import type { Transfers } from '../v8/serialization_binding.js';
+import { readPlain, units, writePlain } from '../v8/plain_clone.ts';
+import { cloneBeside, type Transfers } from '../v8/serialization_binding.js';
 import type { PortHandle } from './port_binding.js';
 import * as native from './port_binding.js';
 
@@ -18,20 +21,24 @@ const referenced = new Set<Link>();
 reportResources(() => Array.from(referenced, () => 'MessagePort'));
 
 const nothing = {};
+let sharesUnits = false;
 
 export class Link {
   readonly handle: PortHandle;
   readonly #receiver: Receiver;
   readonly #nothing: object;
+  #flows = false;
 
   /** Messages are made in the context of `local`. They wait until setFlowing(true). */
   constructor(handle: PortHandle, receiver: Receiver, local: object = nothing) {
     this.handle = handle;
     this.#receiver = receiver;
     this.#nothing = local;
+    if (!sharesUnits) native.shareUnits(units);
+    sharesUnits = true;
     native.attach(
       handle,
-      () => this.deliverOne(),
+      (count) => this.#deliver(count),
       () => {
         referenced.delete(this);
         receiver.closed?.();
@@ -39,12 +46,27 @@ export class Link {
     );
   }
 
+  #receive(): unknown {
+    const value = native.receive(this.handle, this.#nothing, units);
+    if (value !== units) return value;
+    return this.#nothing === nothing ? readPlain() : cloneBeside(readPlain(), this.#nothing);
+  }
+
+  /** One entry into JavaScript serves many messages, with ticks and microtasks after each. */
+  #deliver(count: number): void {
+    const context = currentContext();
+    for (let left = isTracked() ? 1 : count; this.deliverOne() && --left > 0; setContext(context)) {
+      drain();
+      if (!this.#flows) return;
+    }
+  }
+
   /** False if no message waited. */
   deliverOne(): boolean {
     let value: unknown;
     arrivals.objects = undefined;
     try {
-      value = native.receive(this.handle, this.#nothing);
+      value = this.#receive();
     } catch (error) {
       this.#receiver.failure?.(error);
       return true;
@@ -58,17 +80,19 @@ export class Link {
 
   /** The next message, which then goes to no one else. */
   take(): { message: unknown } | undefined {
-    const message = native.receive(this.handle, this.#nothing);
+    const message = this.#receive();
     arrivals.objects = undefined;
     return message === this.#nothing ? undefined : { message };
   }
 
   /** False if no one will receive it. */
   send(value: unknown, transfers?: Transfers): boolean {
-    return native.send(this.handle, value, transfers);
+    const unitCount = transfers === undefined ? writePlain(value) : -1;
+    return unitCount >= 0 ? native.sendPlain(this.handle, unitCount) : native.send(this.handle, value, transfers);
   }
 
   setFlowing(flows: boolean): this {
+    this.#flows = flows;
     native.setFlowing(this.handle, flows);
     return this;
   }

@@ -5,113 +5,122 @@
 
 namespace rondo::messaging {
 
-// The named groups of the process.
+// What senders touch. Each direction of a channel has its own, so two busy threads share no lock.
+struct alignas(64) Mailbox::Slot {
+  // The packet stays with the caller if it is refused: its destructor may close a port, and so take a lock.
+  bool put(Packet& packet) {
+    const std::scoped_lock lock(mutex);
+    if (has_left) return false;
+    arrived.push_back(std::move(packet));
+    note_news();
+    return true;
+  }
+
+  void note_news() {
+    if (ring && !std::exchange(has_rung, true)) ring();
+  }
+
+  std::mutex mutex;
+  std::vector<Packet> arrived;
+  std::move_only_function<void()> ring;
+  bool has_rung = false;
+  bool has_left = false;
+  bool peer_has_left = false;
+};
+
+// The named groups of the process. Its lock gives all members the same order of packets.
 struct Mailbox::Directory {
   static Directory& get() {
     static auto* const directory = new Directory();  // never destroyed: threads may outlive main
     return *directory;
   }
 
-  std::mutex mutex;
-  std::map<std::string, std::weak_ptr<Group>> groups;
-};
-
-struct Mailbox::Group {
-  ~Group() {
-    if (!name) return;
-    Directory& directory = Directory::get();
-    const std::scoped_lock lock(directory.mutex);
-    // The name may have been taken again meanwhile.
-    const auto found = directory.groups.find(*name);
-    if (found != directory.groups.end() && found->second.expired()) directory.groups.erase(found);
-  }
-
-  // The packet stays with the caller if no one takes it: its destructor may close a port, and so take a lock.
-  bool deliver(Packet& packet, const Mailbox* sender) {
+  bool deliver(const std::string& name, const Packet& packet, const Slot* sender) {
     const std::scoped_lock lock(mutex);
-    Mailbox* last = nullptr;
-    for (Mailbox* member : members) {
-      if (member == sender) continue;
-      if (last != nullptr) last->arrived_.push_back(packet);
-      last = member;
-      member->note_news();
+    bool delivered = false;
+    for (auto [member, end] = members.equal_range(name); member != end; ++member) {
+      if (Packet copy = packet; member->second != sender) delivered |= member->second->put(copy);
     }
-    if (last != nullptr) last->arrived_.push_back(std::move(packet));
-    return last != nullptr;
+    return delivered;
   }
 
-  std::optional<std::string> name;
   std::mutex mutex;
-  std::vector<Mailbox*> members;
+  std::multimap<std::string, Slot*> members;
 };
 
-Mailbox::Mailbox(std::shared_ptr<Group> group) : group_(std::move(group)) {
-  const std::scoped_lock lock(group_->mutex);
-  group_->members.push_back(this);
+Mailbox::Mailbox() : slot_(std::make_shared<Slot>()) {}
+
+Mailbox::~Mailbox() {
+  leave();
+  // The peer shares the slot, and must not keep its packets alive.
+  collect();
 }
 
 std::pair<std::unique_ptr<Mailbox>, std::unique_ptr<Mailbox>> Mailbox::make_pair() {
-  const auto group = std::make_shared<Group>();
-  return {std::unique_ptr<Mailbox>(new Mailbox(group)), std::unique_ptr<Mailbox>(new Mailbox(group))};
+  std::pair<std::unique_ptr<Mailbox>, std::unique_ptr<Mailbox>> pair(new Mailbox(), new Mailbox());
+  pair.first->peer_ = pair.second->slot_;
+  pair.second->peer_ = pair.first->slot_;
+  return pair;
 }
 
 std::unique_ptr<Mailbox> Mailbox::join(const std::string& name) {
+  std::unique_ptr<Mailbox> mailbox(new Mailbox());
+  mailbox->group_ = name;
   Directory& directory = Directory::get();
   const std::scoped_lock lock(directory.mutex);
-  std::shared_ptr<Group> group = directory.groups[name].lock();
-  if (!group) {
-    directory.groups[name] = group = std::make_shared<Group>();
-    group->name = name;
-  }
-  return std::unique_ptr<Mailbox>(new Mailbox(std::move(group)));
+  directory.members.emplace(name, mailbox->slot_.get());
+  return mailbox;
 }
 
-bool Mailbox::send_to(const std::string& name, Packet packet) {
-  Directory& directory = Directory::get();
-  std::shared_ptr<Group> group;
-  {
-    const std::scoped_lock lock(directory.mutex);
-    if (const auto found = directory.groups.find(name); found != directory.groups.end()) group = found->second.lock();
-  }
-  return group && group->deliver(packet, nullptr);
+bool Mailbox::send_to(const std::string& name, const Packet& packet) {
+  return Directory::get().deliver(name, packet, nullptr);
 }
 
-bool Mailbox::send(Packet packet) { return group_->deliver(packet, this); }
+bool Mailbox::send(Packet packet) {
+  return peer_ ? peer_->put(packet) : Directory::get().deliver(group_, packet, slot_.get());
+}
 
 void Mailbox::leave() {
-  const std::scoped_lock lock(group_->mutex);
-  if (std::erase(group_->members, this) == 0 || group_->name) return;
-  for (Mailbox* other : group_->members) {
-    other->is_alone_ = true;
-    other->note_news();
+  if (const std::scoped_lock lock(slot_->mutex); std::exchange(slot_->has_left, true)) return;
+  if (peer_) {
+    const std::scoped_lock lock(peer_->mutex);
+    peer_->peer_has_left = true;
+    peer_->note_news();
+    return;
   }
-}
-
-void Mailbox::note_news() {
-  if (ring_ && !std::exchange(has_rung_, true)) ring_();
+  Directory& directory = Directory::get();
+  const std::scoped_lock lock(directory.mutex);
+  auto member = directory.members.lower_bound(group_);
+  while (member->second != slot_.get()) ++member;
+  directory.members.erase(member);
 }
 
 void Mailbox::notify_with(std::move_only_function<void()> ring) {
-  const std::scoped_lock lock(group_->mutex);
-  ring_ = std::move(ring);
-  has_rung_ = false;
-  if (is_alone_ || !arrived_.empty() || !collected_.empty()) note_news();
+  const std::scoped_lock lock(slot_->mutex);
+  slot_->ring = std::move(ring);
+  slot_->has_rung = false;
+  if (slot_->peer_has_left || !slot_->arrived.empty() || waiting() > 0) slot_->note_news();
 }
 
 size_t Mailbox::collect() {
-  const std::scoped_lock lock(group_->mutex);
-  if (collected_.empty()) collected_.swap(arrived_);
-  for (Packet& packet : arrived_) collected_.push_back(std::move(packet));
-  arrived_.clear();
-  has_rung_ = false;
-  saw_end_ = is_alone_;
-  return collected_.size();
+  // Only when most are gone, so that a long backlog is not moved again and again.
+  if (taken_ >= waiting()) {
+    collected_.erase(collected_.begin(), collected_.begin() + static_cast<ptrdiff_t>(std::exchange(taken_, 0)));
+  }
+  constexpr size_t kMostSpareRoom = 4096;
+  if (collected_.empty() && collected_.capacity() > kMostSpareRoom) collected_ = std::vector<Packet>();
+  const std::scoped_lock lock(slot_->mutex);
+  if (collected_.empty()) collected_.swap(slot_->arrived);
+  for (Packet& packet : slot_->arrived) collected_.push_back(std::move(packet));
+  slot_->arrived.clear();
+  slot_->has_rung = false;
+  saw_end_ = slot_->peer_has_left;
+  return waiting();
 }
 
 Packet Mailbox::take() {
-  Packet packet = std::move(collected_.front());
-  collected_.pop_front();
-  return packet;
+  if (waiting() > 1) __builtin_prefetch(collected_[taken_ + 1].wire.data(), /*write=*/1);  // another core has it
+  return std::move(collected_[taken_++]);
 }
 
 }  // namespace rondo::messaging

@@ -8,6 +8,8 @@ namespace {
 
 // A port that answers itself gives the rest of the loop a turn after this many messages, as in Node.
 constexpr size_t kMessagesPerTurn = 1000;
+constexpr int64_t kLongestWaitNs = 40'000;
+constexpr uint32_t kMostSkippedWaits = 255;
 
 struct PortParcel final : Parcel {
   explicit PortParcel(std::unique_ptr<Mailbox> carried) : mailbox(std::move(carried)) {}
@@ -61,13 +63,33 @@ void Switchboard::answer() {
   for (const uint64_t id : rung) {
     if (const auto found = ports_.find(id); found != ports_.end()) found->second->deliver();
   }
+  if (std::exchange(has_sent_, false)) await_reply();
+}
+
+// Sleeping and being woken costs more than a quick reply takes. After a wait in vain, the next ones are
+// skipped, twice as many each time, so that a slow peer or a busy machine loses almost nothing.
+void Switchboard::await_reply() {
+  if (waits_to_skip_ > 0) {
+    --waits_to_skip_;
+    return;
+  }
+  const int64_t deadline_ns = loop_.clock().stopwatch_ns() + kLongestWaitNs;
+  while (!bell_->inbox->has_mail()) {
+    if (loop_.clock().stopwatch_ns() > deadline_ns) {
+      waits_to_skip_ = backoff_;
+      backoff_ = std::min((backoff_ * 2) + 1, kMostSkippedWaits);
+      return;
+    }
+    __builtin_ia32_pause();
+  }
+  backoff_ = 0;
 }
 
 Port::Port(Realm& realm, std::unique_ptr<Mailbox> mailbox)
     : board_(realm.state<Switchboard>()), id_(++board_.last_id_), mailbox_(std::move(mailbox)) {}
 
-void Port::attach(Callback on_message, Callback on_close) {
-  on_message_ = std::move(on_message);
+void Port::attach(Callback on_messages, Callback on_close) {
+  on_messages_ = std::move(on_messages);
   on_close_ = std::move(on_close);
   if (!mailbox_) return close();
   board_.ports_[id_] = this;
@@ -81,12 +103,13 @@ void Port::set_flowing(bool flows) {
 
 // What had arrived before a listener closed the port is still delivered, as in Node.
 void Port::deliver() {
-  for (size_t left = std::max(mailbox_->collect(), kMessagesPerTurn); flows_ && mailbox_; --left) {
-    if (mailbox_->waiting() == 0 && mailbox_->collect() == 0) break;
-    if (left == 0) return board_.bell_->ring(id_);
+  const uint64_t last = received_ + std::max(mailbox_->collect(), kMessagesPerTurn);
+  while (flows_ && mailbox_ && (mailbox_->waiting() > 0 || mailbox_->collect() > 0)) {
     const uint64_t received = received_;
-    on_message_();
-    if (received_ == received) return board_.bell_->ring(id_);  // the runtime is being stopped
+    // An observer sees each message as a callback of its own.
+    if (received < last) on_messages_(board_.loop_.observer() != nullptr ? 1 : mailbox_->waiting());
+    // The turn is used up, or the runtime is being stopped.
+    if (received_ == received) return board_.bell_->ring(id_);
   }
   if (mailbox_ && mailbox_->has_ended()) close();
 }
@@ -103,7 +126,7 @@ void Port::close() {
   board_.loop_.post(
       [this, pin = Pin(*this)] {
         mailbox_.reset();
-        on_message_.reset();
+        on_messages_.reset();
         if (const Callback on_close = std::move(on_close_)) on_close();
       },
       Phase::kClose);
@@ -112,20 +135,32 @@ void Port::close() {
 // A closed port still packs the value, so that errors are thrown and buffers detached all the same.
 Result<bool> Port::send(Realm& realm, v8::Local<v8::Value> value, const std::optional<Transfers>& transfers) {
   Packet packet = TRY(pack(realm, value, transfers));
+  return post(std::move(packet));
+}
+
+bool Port::post(Packet packet) {
+  board_.has_sent_ = true;
   return !closing_ && mailbox_->send(std::move(packet));
 }
 
-Result<v8::Local<v8::Value>> Port::receive(Realm& realm, v8::Local<v8::Object> nothing) {
+bool Port::send_plain(uint32_t unit_count) {
+  const std::string_view bytes = as_text(board_.units_.view).substr(0, unit_count * sizeof(uint16_t));
+  return post({.wire = std::string(bytes), .is_plain = true});
+}
+
+Result<v8::Local<v8::Value>> Port::receive(Realm& realm, v8::Local<v8::Object> nothing, v8::Local<v8::Value> plain) {
   if (!mailbox_) return nothing;
   if (mailbox_->waiting() == 0 && mailbox_->collect() == 0) return nothing;
   ++received_;
   const Packet packet = mailbox_->take();
   if (mailbox_->has_ended()) board_.bell_->ring(id_);
-  return unpack(realm, packet, nothing->GetCreationContextChecked(realm.isolate()));
+  if (!packet.is_plain) return unpack(realm, packet, nothing->GetCreationContextChecked(realm.isolate()));
+  std::ranges::copy(packet.wire, board_.units_.view.begin());
+  return plain;
 }
 
 bool Port::is_entangled_with(const Port& other) const {
-  return !closing_ && !other.closing_ && mailbox_->shares_group_with(*other.mailbox_);
+  return !closing_ && !other.closing_ && mailbox_->is_paired_with(*other.mailbox_);
 }
 
 std::unique_ptr<Mailbox> Port::take_mailbox() {

@@ -20,19 +20,26 @@ class Switchboard final : public ModuleState {
 
   // Keeps the loop alive while something waits for another thread. `held` is that thing's own record of it.
   void hold_loop(bool& held, bool holds);
+  // The array through which plain packets cross to and from JavaScript.
+  void share_units(HeldMutableBytes units) { units_ = std::move(units); }
 
  private:
   friend class Port;
   struct Bell;
 
   void answer();
+  void await_reply();
 
   Loop& loop_;
   std::shared_ptr<Bell> bell_;
   std::map<uint64_t, Port*> ports_;
+  HeldMutableBytes units_;
   uint64_t last_id_ = 0;
   Handle<uv_async_t> anchor_;
   size_t holders_ = 0;
+  bool has_sent_ = false;
+  uint32_t waits_to_skip_ = 0;
+  uint32_t backoff_ = 0;
 };
 
 class Port final : public Movable {
@@ -41,15 +48,17 @@ class Port final : public Movable {
   Port(Realm& realm, std::unique_ptr<Mailbox> mailbox);
   ~Port() override { release(); }
 
-  // `on_message` is called for each packet, and should receive() it.
-  void attach(Callback on_message, Callback on_close);
+  // `on_messages` is given a count, and should receive() at least one packet and at most that many.
+  void attach(Callback on_messages, Callback on_close);
   void set_flowing(bool flows);
   void set_referenced(bool referenced) { board_.hold_loop(referenced_, referenced && !closing_); }
   void close();
 
   Result<bool> send(Realm& realm, v8::Local<v8::Value> value, const std::optional<Transfers>& transfers);
-  // Gives `nothing` if no packet waits. The value is made in the context of `nothing`.
-  Result<v8::Local<v8::Value>> receive(Realm& realm, v8::Local<v8::Object> nothing);
+  bool send_plain(uint32_t unit_count);
+  // Gives `nothing` if no packet waits, and `plain` for a plain one, which it copies into the shared units.
+  // Any other value is made in the context of `nothing`.
+  Result<v8::Local<v8::Value>> receive(Realm& realm, v8::Local<v8::Object> nothing, v8::Local<v8::Value> plain);
   [[nodiscard]] bool is_open() const { return !closing_; }
   [[nodiscard]] bool is_entangled_with(const Port& other) const;
 
@@ -60,13 +69,14 @@ class Port final : public Movable {
  private:
   friend class Switchboard;
 
+  bool post(Packet packet);
   void deliver();
   void release();
 
   Switchboard& board_;
   uint64_t id_;
   std::unique_ptr<Mailbox> mailbox_;
-  Callback on_message_;
+  Callback on_messages_;
   Callback on_close_;
   uint64_t received_ = 0;
   bool flows_ = false;

@@ -9,13 +9,16 @@ export function joinGroup(name: string): PortHandle;
 export function sendToGroup(name: string, value: unknown, transfers?: Transfers): boolean;
 /** Closes the port, and gives a new one for the same end of the channel. */
 export function reopen(port: PortHandle): PortHandle;
-export function attach(port: PortHandle, onMessage: () => void, onClose: () => void): void;
+export function attach(port: PortHandle, onMessages: (count: number) => void, onClose: () => void): void;
 export function setFlowing(port: PortHandle, flows: boolean): void;
 export function setReferenced(port: PortHandle, referenced: boolean): void;
 export function close(port: PortHandle): void;
 /** False if no one will receive it. */
 export function send(port: PortHandle, value: unknown, transfers?: Transfers): boolean;
-/** Gives `nothing` if no message waits. The message is made in the context of `nothing`. */
-export function receive(port: PortHandle, nothing: object): unknown;
+export function shareUnits(units: Uint16Array): void;
+/** Sends the first of the shared units. */
+export function sendPlain(port: PortHandle, unitCount: number): boolean;
+/** Gives `nothing` if no message waits, or `plain` if it is in the shared units. Others are made beside `nothing`. */
+export function receive(port: PortHandle, nothing: object, plain: unknown): unknown;
 export function isOpen(port: PortHandle): boolean;
 export function areEntangled(port: PortHandle, other: PortHandle): boolean;

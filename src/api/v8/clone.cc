@@ -17,6 +17,10 @@ struct Marks final : ModuleState {
   explicit Marks(Realm& realm)
       : clone_method(realm.isolate(), v8::Symbol::For(realm.isolate(), intern(realm.isolate(), "rondo.clone"))) {}
 
+  bool is_uncloneable(Realm& realm, v8::Local<v8::Object> object) const {
+    return !uncloneable.IsEmpty() && object->HasPrivate(realm.context(), uncloneable.Get(realm.isolate())).FromMaybe(false);
+  }
+
   v8::Global<v8::Symbol> clone_method;
   v8::Global<v8::Private> uncloneable;  // empty until something is marked
 };
@@ -59,13 +63,8 @@ class Packer final : public v8::ValueSerializer::Delegate {
   bool HasCustomHostObject(v8::Isolate* /*isolate*/) override { return true; }
 
   v8::Maybe<bool> IsHostObject(v8::Isolate* isolate, v8::Local<v8::Object> object) override {
-    if (object->InternalFieldCount() > 0 || is_uncloneable(object)) return v8::Just(true);
+    if (object->InternalFieldCount() > 0 || marks_.is_uncloneable(realm_, object)) return v8::Just(true);
     return object->Has(realm_.context(), marks_.clone_method.Get(isolate));
-  }
-
-  bool is_uncloneable(v8::Local<v8::Object> object) {
-    return !marks_.uncloneable.IsEmpty() &&
-           object->HasPrivate(realm_.context(), marks_.uncloneable.Get(realm_.isolate())).FromMaybe(false);
   }
 
   v8::Maybe<bool> write_reference(HostKind kind, size_t index) {
@@ -83,7 +82,7 @@ class Packer final : public v8::ValueSerializer::Delegate {
       return write_reference(HostKind::kParcel, attachments().parcels.size() - 1);
     }
     v8::Local<v8::Value> description;
-    if (!call_library(realm_, kProtocol, "describe", object, is_uncloneable(object)).ToLocal(&description)) {
+    if (!call_library(realm_, kProtocol, "describe", object, marks_.is_uncloneable(realm_, object)).ToLocal(&description)) {
       return v8::Nothing<bool>();
     }
     write_reference(HostKind::kDescribed, 0);
@@ -193,6 +192,14 @@ Result<v8::Local<v8::Value>> unpack(Realm& realm, const Packet& packet, v8::Loca
   Unpacker unpacker(realm, context, packet.wire, packet.attachments.get());
   if (packet.attachments) TRY(unpacker.receive_transfers());
   return unpacker.read();
+}
+
+// A program can give any of these the prototype of a plain object.
+bool is_ordinary(Realm& realm, v8::Local<v8::Object> object) {
+  return !(object->IsProxy() || object->InternalFieldCount() > 0 || object->IsArgumentsObject() || object->IsDate() ||
+           object->IsRegExp() || object->IsMap() || object->IsSet() || object->IsNativeError() || object->IsPromise() ||
+           object->IsStringObject() || object->IsNumberObject() || object->IsBooleanObject() ||
+           object->IsBigIntObject() || realm.state<Marks>().is_uncloneable(realm, object));
 }
 
 Result<void> mark_uncloneable(Realm& realm, v8::Local<v8::Object> object) {

@@ -55,12 +55,15 @@ struct Attachments {
 struct Packet {
   std::string wire;
   std::shared_ptr<Attachments> attachments;  // usually null
+  bool is_plain = false;  // the bytes are plain_clone.ts's, which alone can read them
 };
 
 Result<Packet> pack(Realm& realm, v8::Local<v8::Value> value, const std::optional<Transfers>& transfers);
 // The library's classes exist in the main context only, so in another a packet that holds one is an error.
 Result<v8::Local<v8::Value>> unpack(Realm& realm, const Packet& packet, v8::Local<v8::Context> context);
 
+// Whether V8 would clone the object as nothing but its properties.
+bool is_ordinary(Realm& realm, v8::Local<v8::Object> object);
 Result<void> mark_uncloneable(Realm& realm, v8::Local<v8::Object> object);
 
 }  // namespace rondo

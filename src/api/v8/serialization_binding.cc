@@ -101,10 +101,16 @@ Result<v8::Local<v8::Value>> clone_value(Realm& realm, v8::Local<v8::Value> valu
   return unpack(realm, TRY(pack(realm, value, transfers)), realm.context());
 }
 
+Result<v8::Local<v8::Value>> clone_beside(Realm& realm, v8::Local<v8::Value> value, Object neighbour) {
+  return unpack(realm, TRY(pack(realm, value, std::nullopt)), neighbour->GetCreationContextChecked(realm.isolate()));
+}
+
 bool is_detachable(v8::Local<v8::ArrayBuffer> buffer) { return buffer->IsDetachable(); }
 
 constexpr std::array kBindings{
     expose<clone_value, "cloneValue", "value", "transfers">,
+    expose<clone_beside, "cloneBeside", "value", "neighbour">,
+    expose<is_ordinary, "isOrdinary", "object">,
     expose<mark_uncloneable, "markUncloneable", "object">,
     expose<is_detachable, "isDetachable", "buffer">,
     expose<&Writer::create, "createWriter">,

@@ -9,6 +9,10 @@ export interface Transfers {
 }
 
 export function cloneValue<T>(value: T, transfers?: Transfers): T;
+/** Makes the copy in the context of `neighbour`. */
+export function cloneBeside<T>(value: T, neighbour: object): T;
+/** Whether V8 would clone it as nothing but its properties. */
+export function isOrdinary(object: object): boolean;
 export function markUncloneable(object: object): void;
 export function isDetachable(buffer: ArrayBuffer): boolean;
 

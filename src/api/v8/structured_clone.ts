@@ -1,6 +1,7 @@
 // structuredClone: a message that is packed and at once unpacked.
 import { codedError, missingArgs } from '../../engine/errors.ts';
 import { arrivals, planTransfers } from './clone_protocol.ts';
+import { readPlain, writePlain } from './plain_clone.ts';
 import { cloneValue } from './serialization_binding.js';
 
 function unconvertible(what: string, type: string): Error {
@@ -28,5 +29,6 @@ function cloneWithTransfer<T>(value: T, list: object[]): T {
 export function structuredClone<T>(value: T, options: unknown = undefined): T {
   if (arguments.length === 0) throw missingArgs('value');
   if (options !== undefined && options !== null) return cloneWithTransfer(value, transferListOf(options));
-  return Object(value) === value || typeof value === 'symbol' ? cloneValue(value) : value;
+  if (Object(value) !== value && typeof value !== 'symbol') return value;
+  return writePlain(value) >= 0 ? (readPlain() as T) : cloneValue(value);
 }
