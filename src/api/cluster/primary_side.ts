@@ -23,6 +23,8 @@ interface Settings {
 }
 
 const outlets = new Map<string, Outlet>();
+/** That of the first server to ask. */
+const serverData = new WeakMap<Outlet, unknown>();
 const whenAllGone: (() => void)[] = [];
 let lastId = 0;
 /** Fixed when the first worker is set up. */
@@ -53,7 +55,8 @@ function joinOutlet(link: Link, request: Note): void {
   const rotates = policy === SCHED_RR && query.type === undefined;
   const outlet = outlets.get(key) ?? (rotates ? new RotatingOutlet(key, query) : new SharedOutlet(query));
   outlets.set(key, outlet);
-  outlet.join(link, request);
+  if (!serverData.has(outlet)) serverData.set(outlet, request.data);
+  outlet.join(link, { ...request, data: serverData.get(outlet) });
 }
 
 function describeListening({ type, fd, path, address, port }: Query): object {

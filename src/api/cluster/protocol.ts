@@ -20,6 +20,8 @@ export interface Note {
   status?: number;
   name?: Partial<AddressInfo> | undefined;
   accepted?: boolean;
+  /** What the servers on one socket share, such as TLS ticket keys. A reply repeats it. */
+  data?: unknown;
   /** A reply is wanted, and `ack` will repeat this number. */
   seq?: number;
   ack?: number | undefined;
@@ -60,6 +62,6 @@ export class Link {
   }
 
   reply(request: Note, note: Note = {}, handle?: Handle): void {
-    this.tell({ ...note, ack: request.seq }, handle);
+    this.tell({ ...note, ack: request.seq, data: request.data }, handle);
   }
 }

@@ -17,6 +17,8 @@ const datagrams = lazy(() => import('../dgram/datagram_handle.ts'));
 
 interface Listening extends EventEmitter {
   close(callback: () => void): unknown;
+  _getServerData?(): unknown;
+  _setServerData?(data: unknown): void;
 }
 
 type Served = Handle & { owner: object | undefined };
@@ -74,13 +76,14 @@ function getServer(owner: Listening, asked: Query, callback: (status: number, ha
     link.tell({ act: 'close', key });
   };
   served.set(key, undefined);
-  link.ask({ act: 'queryServer', key, query }, (reply, shared) => {
+  link.ask({ act: 'queryServer', key, query, data: owner._getServerData?.() }, (reply, shared) => {
     if (!cluster.worker.isConnected()) return shared?.close();
     const handle = handleFor(query, reply, shared);
     if (typeof handle === 'number') {
       forget();
       return callback(handle, null);
     }
+    if (reply.data !== undefined) owner._setServerData?.(reply.data);
     served.set(key, handle);
     const { close } = handle;
     handle.close = (done) => {

@@ -1,6 +1,9 @@
 import { illegalConstructor } from '../../engine/errors.ts';
+import { lazy } from '../../engine/lazy.ts';
 import { process } from '../process/process.ts';
 import { availableParallelism, systemNames } from './os_binding.js';
+
+const lockManager = lazy(() => import('../locks/lock_manager.ts'));
 
 export class Navigator {
   constructor() {
@@ -9,6 +12,10 @@ export class Navigator {
 
   get hardwareConcurrency(): number {
     return availableParallelism();
+  }
+
+  get locks(): object {
+    return lockManager().locks;
   }
 
   get language(): string {

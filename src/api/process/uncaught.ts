@@ -14,6 +14,8 @@ const noHandlerExitCode = 6;
 const listenerFailedExitCode = 7;
 
 let capture: ((error: unknown) => void) | null = null;
+/** The domain module, once loaded, is offered an error before the listeners are. */
+export const firstRefusal: { offer?: (error: unknown) => boolean } = {};
 let abortsByRequest = false;
 
 export function abortOnUncaught(): void {
@@ -40,7 +42,7 @@ export function hasUncaughtExceptionCaptureCallback(): boolean {
 export function offerToProgram(error: unknown, fromPromise = false): boolean {
   const origin = fromPromise ? 'unhandledRejection' : 'uncaughtException';
   process.emit('uncaughtExceptionMonitor', error, origin);
-  if (capture === null) return process.emit('uncaughtException', error, origin);
+  if (capture === null) return firstRefusal.offer?.(error) || process.emit('uncaughtException', error, origin);
   capture(error);
   return true;
 }

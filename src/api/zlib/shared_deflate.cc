@@ -2,6 +2,7 @@
 // to end are one stream, and only a few bytes each longer than if they had been compressed together.
 #include "api/zlib/shared_deflate.h"
 
+#include <uv.h>
 #include <zlib-ng.h>
 
 #include <algorithm>
@@ -78,7 +79,7 @@ Result<size_t> deflate_shared(Pool& pool, int32_t level, ByteView in, MutableByt
     while (!pool.has_waiting(Lane::kCompute) && job->compress_next()) {
     }
   };
-  size_t threads = std::min<size_t>(count_pieces(in.size()), std::thread::hardware_concurrency());
+  size_t threads = std::min<size_t>(count_pieces(in.size()), uv_available_parallelism());
   while (threads > 1 && pool.try_borrow(Lane::kCompute, help)) --threads;
   while (job->compress_next()) {
   }

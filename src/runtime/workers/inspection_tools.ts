@@ -1,16 +1,16 @@
 // The profiles and heap snapshots that a parent takes of a worker. They run in the worker.
+import { startHeapProfile } from '../../api/v8/heap_profile.ts';
 import v8 from '../../api/v8/v8.public.ts';
 import { reportOf } from './error_report.ts';
 import type { NoteToParent } from './protocol.ts';
 
 interface Profiler {
-  stop(): string;
+  stop(): string | undefined;
 }
 
 interface Instruments {
   getHeapSnapshot(options: unknown): { toArray(): Promise<Uint8Array[]> };
   startCpuProfile(options: unknown): Profiler;
-  startHeapProfile(options: unknown): Profiler;
 }
 
 const instruments = v8 as unknown as Instruments;
@@ -19,7 +19,7 @@ const profilers: (Profiler | undefined)[] = [];
 const tools: Record<string, (argument: never) => unknown> = {
   heapSnapshot: (options: object) => instruments.getHeapSnapshot(options).toArray(),
   startCpuProfile: (options: object) => profilers.push(instruments.startCpuProfile(options)) - 1,
-  startHeapProfile: (options: object) => profilers.push(instruments.startHeapProfile(options)) - 1,
+  startHeapProfile: (options: object) => profilers.push(startHeapProfile(options)) - 1,
   stopProfile(id: number) {
     const profile = profilers[id]?.stop();
     profilers[id] = undefined;

@@ -22,6 +22,7 @@ import { WorkerOutput } from './worker_output.ts';
 const errorReports = lazy(() => import('./error_report.ts'));
 const streams = lazy(() => import('./stdio_streams.ts'));
 const readables = lazy(() => import('../../api/stream/readable.ts'));
+const heapProfiles = lazy(() => import('../../api/v8/heap_profile.ts'));
 const loopTiming = lazy(() => import('../../api/perf_hooks/loop_timing.ts'));
 
 type CpuUsage = Record<'user' | 'system', number>;
@@ -266,6 +267,7 @@ export class Worker extends EventEmitter {
   }
 
   startHeapProfile(options?: object): Promise<object> {
+    heapProfiles().samplingOptions(options);
     return this.#startProfile('startHeapProfile', options);
   }
 

@@ -7,6 +7,7 @@ import { thisThread } from './this_thread.ts';
 const ports = lazy(() => import('../../api/messaging/message_port.ts'));
 const portFunctions = lazy(() => import('../../api/messaging/port_functions.ts'));
 const broadcasts = lazy(() => import('../../api/messaging/broadcast_channel.ts'));
+const lockManager = lazy(() => import('../../api/locks/lock_manager.ts'));
 const workers = lazy(() => import('./worker.ts'));
 const directMessages = lazy(() => import('./direct_messages.ts'));
 
@@ -31,6 +32,7 @@ export default defineLazy(eager, {
   ...exportsOf(ports, 'MessagePort', 'MessageChannel'),
   ...exportsOf(portFunctions, 'markAsUncloneable', 'moveMessagePortToContext', 'receiveMessageOnPort'),
   ...exportsOf(broadcasts, 'BroadcastChannel'),
+  ...exportsOf(lockManager, 'locks'),
   ...exportsOf(workers, 'Worker'),
   ...exportsOf(directMessages, 'postMessageToThread'),
 });
