@@ -9,7 +9,7 @@
 #include "base/version.h"
 #include "cli/env_files.h"
 #include "cli/loader_tables.h"
-#include "cli/options.h"
+#include "runtime/options.h"
 #include "runtime/runtime.h"
 
 namespace rondo {

@@ -4,6 +4,8 @@
 #include <v8-snapshot.h>
 
 #include <algorithm>
+#include <cstdio>
+#include <cstdlib>
 
 #include "base/check.h"
 #include "engine/buffer_allocator.h"
@@ -35,6 +37,13 @@ v8::ResourceConstraints constraints_for(Limits& limits) {
   return heap;
 }
 
+// Supervisors and test runners look for this text and for SIGABRT.
+[[noreturn]] void die_without_memory(const char* where, const v8::OOMDetails& details) {
+  std::fprintf(stderr, "FATAL ERROR: %s Allocation failed - %s out of memory\n", where,
+               details.is_heap_oom ? "JavaScript heap" : "process");
+  std::abort();
+}
+
 MaybeValue format_stack(v8::Local<v8::Context> context, v8::Local<v8::Value> error, v8::Local<v8::Array> sites) {
   Realm& realm = Realm::of(v8::Isolate::GetCurrent());
   return call_library(realm, "engine/stack_trace", "formatStack", context->Global(), error, sites);
@@ -50,6 +59,7 @@ Runtime::Runtime(Host host, Loop& loop, const Launch& launch, Limits limits)
   v8::Isolate::CreateParams params;
   params.array_buffer_allocator_shared = std::make_shared<BufferAllocator>();
   params.constraints = constraints_for(limits_);
+  params.oom_error_callback = die_without_memory;
   params.snapshot_blob = &snapshot_;
   params.external_references = host.image.external_references();
   host.platform.attach(isolate_, loop);

@@ -1,8 +1,9 @@
 // The domains that have been entered. They live in the async context, so whatever callback or promise
 // is made inside a domain runs inside it, with no hook on each.
+
+import { nextTick } from '../../engine/ticks.ts';
 import { AsyncLocalStorage } from '../async_hooks/async_local_storage.ts';
 import type { Domain } from './domain.ts';
-import { nextTick } from '../../engine/ticks.ts';
 
 const storage = new AsyncLocalStorage<{ stack: readonly Domain[]; era: number }>();
 

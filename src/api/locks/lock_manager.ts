@@ -1,9 +1,10 @@
 // navigator.locks, which is also worker_threads.locks. A request keeps its thread alive only while it
 // waits for another thread.
-import { AsyncResource } from '../async_hooks/async_resource.ts';
+
 import { loadBuiltin } from '../../engine/builtins.ts';
 import { codedError, illegalConstructor } from '../../engine/errors.ts';
 import { type AbortSignalLike, validateAbortSignal, validateFunction } from '../../engine/validate.ts';
+import { AsyncResource } from '../async_hooks/async_resource.ts';
 import { DOMException } from '../events/dom_exception.ts';
 import { defineInterface } from '../events/web_interface.ts';
 import { process } from '../process/process.ts';

@@ -2,7 +2,7 @@
 // BroadcastChannel, Worker and transferred streams are each built on one.
 import { currentContext, isTracked, setContext } from '../../engine/async_context.ts';
 import { drain } from '../../engine/door.ts';
-import { reportResources } from '../process/resources.ts';
+import { type ActiveHandle, handleClosed, handleOpened } from '../process/resources.ts';
 import { arrivals } from '../v8/clone_protocol.ts';
 import { readPlain, units, writePlain } from '../v8/plain_clone.ts';
 import { cloneBeside, type Transfers } from '../v8/serialization_binding.js';
@@ -17,17 +17,18 @@ export interface Receiver {
   closed?(): void;
 }
 
-const referenced = new Set<Link>();
-reportResources(() => Array.from(referenced, () => 'MessagePort'));
-
 const nothing = {};
 let sharesUnits = false;
 
-export class Link {
+export class Link implements ActiveHandle {
+  readonly resourceType = 'MessagePort';
+  /** The object that the program holds. */
+  owner: object | undefined;
   readonly handle: PortHandle;
   readonly #receiver: Receiver;
   readonly #nothing: object;
   #flows = false;
+  #isReferenced = false;
 
   /** Messages are made in the context of `local`. They wait until setFlowing(true). */
   constructor(handle: PortHandle, receiver: Receiver, local: object = nothing) {
@@ -36,11 +37,13 @@ export class Link {
     this.#nothing = local;
     if (!sharesUnits) native.shareUnits(units);
     sharesUnits = true;
+    handleOpened(this);
     native.attach(
       handle,
       (count) => this.#deliver(count),
       () => {
-        referenced.delete(this);
+        this.#isReferenced = false;
+        handleClosed(this);
         receiver.closed?.();
       },
     );
@@ -99,13 +102,16 @@ export class Link {
 
   setReferenced(holdsLoop: boolean): this {
     native.setReferenced(this.handle, holdsLoop);
-    if (holdsLoop && this.isOpen) referenced.add(this);
-    else referenced.delete(this);
+    this.#isReferenced = holdsLoop && this.isOpen;
     return this;
   }
 
-  get isReferenced(): boolean {
-    return referenced.has(this);
+  hasRef(): boolean {
+    return this.#isReferenced;
+  }
+
+  describe(): [name: string, details: string] {
+    return ['message port', ''];
   }
 
   get isOpen(): boolean {

@@ -44,6 +44,7 @@ class Port extends NodeEventTarget {
       failure: (error) => this.emit('messageerror', error),
       closed: () => this.dispatchEvent(new Event('close')),
     });
+    this.#link.owner = this;
     portLinks.set(this, this.#link);
   }
 
@@ -68,7 +69,7 @@ class Port extends NodeEventTarget {
   }
 
   hasRef(): boolean {
-    return linkOf(this).isReferenced;
+    return linkOf(this).hasRef();
   }
 
   close(callback?: () => void): void {
@@ -96,12 +97,7 @@ class Port extends NodeEventTarget {
 
   override [inspectCustom](depth: number, options: InspectDepth): string {
     const link = portLinks.get(this);
-    return showFields(
-      this,
-      link?.isOpen ? { active: true, refed: link.isReferenced } : { active: false },
-      depth,
-      options,
-    );
+    return showFields(this, link?.isOpen ? { active: true, refed: link.hasRef() } : { active: false }, depth, options);
   }
 }
 

@@ -70,7 +70,12 @@ test("the library's classes are cloned", async () => {
   const list = new BlockList();
   list.addAddress('127.0.0.2');
   const { privateKey } = crypto.generateKeyPairSync('ed25519');
-  const copy = roundTrip({ blob: new Blob(['abc']).slice(1), list, privateKey, error: new DOMException('', 'AbortError') });
+  const copy = roundTrip({
+    blob: new Blob(['abc']).slice(1),
+    list,
+    privateKey,
+    error: new DOMException('', 'AbortError'),
+  });
   assert.strictEqual(await copy.blob.text(), 'bc');
   assert.ok(copy.list.check('127.0.0.2') && copy.privateKey.equals(privateKey));
   assert.strictEqual(copy.error.code, 20);

@@ -41,7 +41,7 @@ export function moveMessagePortToContext(port: object, context: unknown): object
       close: () => link.close(),
       ref: () => void link.setReferenced(true),
       unref: () => void link.setReferenced(false),
-      hasRef: () => link.isReferenced,
+      hasRef: () => link.hasRef(),
     }),
   );
   portLinks.set(moved, link.setReferenced(true));

@@ -18,7 +18,8 @@ struct Marks final : ModuleState {
       : clone_method(realm.isolate(), v8::Symbol::For(realm.isolate(), intern(realm.isolate(), "rondo.clone"))) {}
 
   bool is_uncloneable(Realm& realm, v8::Local<v8::Object> object) const {
-    return !uncloneable.IsEmpty() && object->HasPrivate(realm.context(), uncloneable.Get(realm.isolate())).FromMaybe(false);
+    return !uncloneable.IsEmpty() &&
+           object->HasPrivate(realm.context(), uncloneable.Get(realm.isolate())).FromMaybe(false);
   }
 
   v8::Global<v8::Symbol> clone_method;
@@ -82,7 +83,8 @@ class Packer final : public v8::ValueSerializer::Delegate {
       return write_reference(HostKind::kParcel, attachments().parcels.size() - 1);
     }
     v8::Local<v8::Value> description;
-    if (!call_library(realm_, kProtocol, "describe", object, marks_.is_uncloneable(realm_, object)).ToLocal(&description)) {
+    if (!call_library(realm_, kProtocol, "describe", object, marks_.is_uncloneable(realm_, object))
+             .ToLocal(&description)) {
       return v8::Nothing<bool>();
     }
     write_reference(HostKind::kDescribed, 0);

@@ -55,7 +55,7 @@ struct Attachments {
 struct Packet {
   std::string wire;
   std::shared_ptr<Attachments> attachments;  // usually null
-  bool is_plain = false;  // the bytes are plain_clone.ts's, which alone can read them
+  bool is_plain = false;                     // the bytes are plain_clone.ts's, which alone can read them
 };
 
 Result<Packet> pack(Realm& realm, v8::Local<v8::Value> value, const std::optional<Transfers>& transfers);

@@ -34,7 +34,10 @@ class SyncHeapProfileHandle {
       nodes[parent]?.children.push(node);
       nodes.push(node);
     }
-    return JSON.stringify({ samples: samples.map(([size, nodeId, ordinal]) => ({ size, nodeId, ordinal })), head: nodes[0] });
+    return JSON.stringify({
+      samples: samples.map(([size, nodeId, ordinal]) => ({ size, nodeId, ordinal })),
+      head: nodes[0],
+    });
   }
 
   [Symbol.dispose](): void {

@@ -100,7 +100,13 @@ export function writePlain(value: unknown): number {
 const recentStrings: string[] = Array(512).fill('');
 
 function defineMember(object: object, key: string, value: unknown): void {
-  defineProperty(object, key, { __proto__: null, value, writable: true, enumerable: true, configurable: true } as object);
+  defineProperty(object, key, {
+    __proto__: null,
+    value,
+    writable: true,
+    enumerable: true,
+    configurable: true,
+  } as object);
 }
 
 function read(): unknown {

@@ -7,6 +7,7 @@ import * as heap from './heap_binding.js';
 
 const promiseHooksModule = lazy(() => import('./promise_hooks.ts'));
 const profiles = lazy(() => import('./profiles.ts'));
+const heapProfile = lazy(() => import('./heap_profile.ts'));
 const serialization = lazy(() => import('./serialization.ts'));
 
 function notBuildingSnapshot(): never {
@@ -26,7 +27,7 @@ function setFlagsFromString(flags: string): void {
 }
 
 const unbuilt = `setHeapSnapshotNearHeapLimit getCppHeapStatistics queryObjects
-  takeCoverage stopCoverage GCProfiler startHeapProfile`;
+  takeCoverage stopCoverage GCProfiler`;
 
 const v8 = {
   ...unbuiltFunctions('v8', unbuilt),
@@ -48,6 +49,7 @@ const v8 = {
 export default defineLazy(v8, {
   ...exportsOf(serialization, 'serialize', 'deserialize'),
   ...exportsOf(serialization, 'Serializer', 'Deserializer', 'DefaultSerializer', 'DefaultDeserializer'),
+  ...exportsOf(heapProfile, 'startHeapProfile'),
   ...exportsOf(profiles, 'getHeapSnapshot', 'writeHeapSnapshot', 'startCpuProfile'),
   ...exportsOf(promiseHooksModule, 'promiseHooks'),
 });

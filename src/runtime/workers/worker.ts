@@ -5,6 +5,7 @@ import { Link } from '../../api/messaging/link.ts';
 import { openChannel } from '../../api/messaging/port_binding.js';
 import { postThrough, transferListOf } from '../../api/messaging/transfer_list.ts';
 import { process } from '../../api/process/process.ts';
+import { type ActiveHandle, handleClosed, handleOpened } from '../../api/process/resources.ts';
 import { planTransfers } from '../../api/v8/clone_protocol.ts';
 import { elapsedMs } from '../../engine/engine_binding.js';
 import { codedError, type SystemError } from '../../engine/errors.ts';
@@ -42,6 +43,9 @@ export class Worker extends EventEmitter {
   readonly #stdin: WritableWorkerStdio | null;
   readonly #questions = new Map<number, PromiseWithResolvers<unknown>>();
   #lastQuestion = 0;
+  #isReferenced = true;
+  readonly #listing: ActiveHandle;
+  readonly #createdMs = elapsedMs();
   #onlineSinceMs: number | undefined;
   declare performance: object;
 
@@ -85,6 +89,16 @@ export class Worker extends EventEmitter {
     this.performance = { eventLoopUtilization: this.#utilization.bind(this) };
     this.#followListeners();
     listenForDirectMessages();
+    this.#listing = {
+      resourceType: undefined,
+      owner: this,
+      hasRef: () => this.#isReferenced,
+      describe: () => [
+        'worker',
+        `with threadId ${this.#id} (${program.kind === 'file' ? program.program : program.kind})`,
+      ],
+    };
+    handleOpened(this.#listing);
     this.#start(handle, toParent);
     nextTick(() => process.emit('worker', this));
     channel('worker_threads').publish({ worker: this });
@@ -119,7 +133,7 @@ export class Worker extends EventEmitter {
   #onNote(note: NoteToParent): void {
     switch (note[0]) {
       case 'online':
-        this.#onlineSinceMs = note[1];
+        this.#onlineSinceMs = this.#createdMs + note[1];
         this.#limits = note[2];
         this.emit('online');
         break;
@@ -154,6 +168,7 @@ export class Worker extends EventEmitter {
     }
     if (!isDrained) return;
     this.#handle = undefined;
+    handleClosed(this.#listing);
     this.#notes.close();
     this.#messages.close();
     for (const output of this.#outputs) output.end();
@@ -193,6 +208,7 @@ export class Worker extends EventEmitter {
 
   #setReferenced(isReferenced: boolean): void {
     if (this.#handle === undefined) return;
+    this.#isReferenced = isReferenced;
     native.setWorkerReferenced(this.#handle, isReferenced);
     this.#messages.setReferenced(isReferenced);
   }

@@ -1,8 +1,8 @@
 // A worker as its parent holds it, and what a worker asks about itself.
 #include "api/messaging/port.h"
 #include "api/v8/heap_figures.h"
-#include "cli/options.h"
 #include "engine/binding.h"
+#include "runtime/options.h"
 #include "runtime/workers/thread.h"
 
 namespace rondo::workers {

@@ -68,7 +68,9 @@ function busyWithEverything({ Worker, parentPort }) {
   const big = Buffer.alloc(200_000, 'rondo');
   listen(http.createServer((request, response) => request.pipe(response))).then((port) => {
     forever(async () => (await fetch(`http://127.0.0.1:${port}`, { method: 'POST', body: big })).text());
-    forever(() => new Promise((done) => http.get({ port, host: '127.0.0.1' }, (reply) => reply.resume().on('end', done))));
+    forever(
+      () => new Promise((done) => http.get({ port, host: '127.0.0.1' }, (reply) => reply.resume().on('end', done))),
+    );
   });
   listen(http2.createServer((_request, response) => response.end(big))).then((port) => {
     const session = http2.connect(`http://127.0.0.1:${port}`);
@@ -81,7 +83,9 @@ function busyWithEverything({ Worker, parentPort }) {
   forever(() => new Promise((done) => crypto.pbkdf2('a', 'b', 500, 64, 'sha256', done)));
   forever(async () => (await fs.promises.open(process.execPath)).close());
   forever(async () => (await fs.promises.opendir('.')).close());
-  forever(() => WebAssembly.compile(Uint8Array.of(0, 97, 115, 109, 1, 0, 0, 0)).then(require('timers/promises').setImmediate));
+  forever(() =>
+    WebAssembly.compile(Uint8Array.of(0, 97, 115, 109, 1, 0, 0, 0)).then(require('timers/promises').setImmediate),
+  );
   setInterval(() => parentPort.postMessage(vm.runInNewContext('[1]', {}, { timeout: 10_000 })), 5);
   new Worker('setInterval(() => {}, 1)', { eval: true });
 }

@@ -1,4 +1,4 @@
-#include "cli/options.h"
+#include "runtime/options.h"
 
 #include <algorithm>
 
