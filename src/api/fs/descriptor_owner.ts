@@ -1,12 +1,12 @@
 // The descriptor inside a FileHandle or a Dir is closed if its owner is collected first.
 import { codedError } from '../../engine/errors.ts';
 import { emitWarning } from '../../engine/warnings.ts';
-import { noteHandle } from './descriptor_tracking.ts';
+import { disown } from './descriptor_tracking.ts';
 import { close } from './file_binding.js';
 
 function registry(complain: (fd: number) => void): FinalizationRegistry<number> {
   return new FinalizationRegistry((fd) => {
-    noteHandle(fd, false);
+    disown(fd);
     close.sync(fd);
     complain(fd);
   });

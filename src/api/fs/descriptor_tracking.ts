@@ -1,26 +1,32 @@
-// A worker closes, when it ends, the files that it left open. The main thread tracks nothing.
+// A worker closes, when it ends, the files that it left open (see owned_descriptors.h). The main thread
+// tracks nothing.
 import { lazy } from '../../engine/lazy.ts';
 import { emitWarning } from '../../engine/warnings.ts';
 
 const ownership = lazy(() => import('./ownership_binding.js'));
 
-/** `handles` is for FileHandles, and `bare` for the descriptors of fs.open. */
-export const tracking = { handles: false, bare: false };
+export const tracking = { isOn: false };
+/** The descriptors from fs.open, unless the worker was told to leave those alone. */
+let unmanaged: Set<number> | undefined;
 
-export function trackDescriptors(bare = false): void {
-  tracking.handles = true;
-  tracking.bare = bare;
+export function trackDescriptors(includingUnmanaged: boolean): void {
+  ownership().enable();
+  tracking.isOn = true;
+  unmanaged = includingUnmanaged ? new Set() : undefined;
 }
 
-export function noteOpened(fd: number): number {
-  if (!ownership().own(fd)) emitWarning(`File descriptor ${fd} opened in unmanaged mode twice`);
+/** The descriptor is being closed, or is someone else's from now on. */
+export function disown(fd: number): void {
+  if (tracking.isOn) ownership().disown(fd);
+}
+
+export function noteUnmanagedOpen(fd: number): number {
+  if (unmanaged === undefined) disown(fd);
+  else if (unmanaged.has(fd)) emitWarning(`File descriptor ${fd} opened in unmanaged mode twice`);
+  unmanaged?.add(fd);
   return fd;
 }
 
-export function noteClosed(fd: number): void {
-  if (!ownership().disown(fd)) emitWarning(`File descriptor ${fd} closed but not opened in unmanaged mode`);
-}
-
-export function noteHandle(fd: number, isHeld: boolean): void {
-  if (tracking.handles) ownership()[isHeld ? 'own' : 'disown'](fd);
+export function noteUnmanagedClose(fd: number): void {
+  if (unmanaged?.delete(fd) === false) emitWarning(`File descriptor ${fd} closed but not opened in unmanaged mode`);
 }

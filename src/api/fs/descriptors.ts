@@ -10,7 +10,7 @@ import {
 import { Buffer } from '../buffer/buffer.ts';
 import { type BufferEncoding, encodingId, HEX, UTF8 } from '../buffer/encodings.ts';
 import { checkData, type Options, toDescriptor, toFlags, toPath } from './arguments.ts';
-import { noteClosed, noteOpened, tracking } from './descriptor_tracking.ts';
+import { disown, noteUnmanagedClose, noteUnmanagedOpen, tracking } from './descriptor_tracking.ts';
 import * as native from './file_binding.js';
 import { call, type Job, map, settled } from './job.ts';
 
@@ -22,16 +22,19 @@ export function openOwned(path: unknown, flags?: unknown, mode?: unknown): Job<n
   return call(native.open, toPath(path), toFlags(flags), parseFileMode(mode, 'mode', 0o666));
 }
 
-export const closeOwned = (fd: number): Job<void> => call(native.close, fd);
+export function closeOwned(fd: number): Job<void> {
+  disown(fd);
+  return call(native.close, fd);
+}
 
 export function open(path: unknown, flags?: unknown, mode?: unknown): Job<number> {
   const job = openOwned(path, flags, mode);
-  return tracking.bare ? map(job, noteOpened) : job;
+  return tracking.isOn ? map(job, noteUnmanagedOpen) : job;
 }
 
 export function close(given: unknown): Job<void> {
   const fd = toDescriptor(given);
-  if (tracking.bare) noteClosed(fd);
+  noteUnmanagedClose(fd);
   return closeOwned(fd);
 }
 

@@ -3,9 +3,9 @@ import { codedError, invalidThis } from '../../engine/errors.ts';
 import { validateUint32 } from '../../engine/validate.ts';
 import { formFor, joinPath, type NameEncoding, type Path, toOptions, toPath } from './arguments.ts';
 import { openDirectories } from './descriptor_owner.ts';
+import { closeOwned } from './descriptors.ts';
 import { toDirents } from './directories.ts';
 import type { Dirent } from './dirent.ts';
-import { close } from './file_binding.js';
 import { type Callback, call, checkCallback, type Job, map, promiseOf, type Steps, sequence, step } from './job.ts';
 import * as native from './tree_binding.js';
 
@@ -104,7 +104,7 @@ export class Dir {
     if (fd === noDescriptor) return;
     this.#fd = noDescriptor;
     openDirectories().unregister(this);
-    yield call(close, fd);
+    yield closeOwned(fd);
   }
 
   *#close(): Steps<void> {

@@ -3,6 +3,7 @@
 
 #include "api/fs/conversions.h"
 #include "api/fs/file_lane.h"
+#include "api/fs/owned_descriptors.h"
 #include "api/fs/page_cache.h"
 
 namespace rondo {
@@ -81,12 +82,16 @@ struct Eager<Cached, Blocking, Js> {
   static Result<void> queue(Realm& realm, Callback callback, std::remove_cvref_t<Args>... args) {
     if (PageCache* cache = usable_cache(realm)) {
       if (auto result = (cache->*Cached)(args...))
-        return answer_from_cache(realm, std::move(callback), std::move(*result));
+        return answer_from_cache(realm, std::move(callback), Result<T>(std::move(*result)));
     }
     return answer_from_pool(realm, Js.text, std::move(callback),
                             [... args = std::move(args)] { return Blocking(args...); });
   }
 };
+
+Result<fs::Opened> open_owned(const Path& path, int flags, uint32_t mode) {
+  return Result<fs::Opened>(open_file(path, flags, mode));
+}
 
 Result<void> queue_read(Realm& realm, Callback callback, int fd, HeldMutableBytes buffer, size_t offset, size_t length,
                         Position position) {
@@ -130,7 +135,7 @@ constexpr std::array kBindings{
     expose<status_slots, "statusSlots">,
     expose_eager<&PageCache::stat_path, stat_path, "stat", "path", "follow", "ifMissing">,
     expose_eager<&PageCache::stat_descriptor, stat_descriptor, "fstat", "fd">,
-    expose_eager<&PageCache::open_file, open_file, "open", "path", "flags", "mode">,
+    expose_eager<&PageCache::open_file, open_owned, "open", "path", "flags", "mode">,
     expose_eager<&PageCache::close_file, close_file, "close", "fd">,
     expose_eager<&PageCache::check_access, check_access, "access", "path", "mode">,
     expose_queued<queue_read_file, read_file, "readFile", "path", "flags", "form", "stop">,

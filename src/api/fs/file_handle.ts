@@ -6,7 +6,7 @@ import { EventEmitter } from '../events/emitter.ts';
 import type { Departure } from '../v8/clone_protocol.ts';
 import * as attributes from './attributes.ts';
 import { openFiles } from './descriptor_owner.ts';
-import { noteHandle } from './descriptor_tracking.ts';
+import { disown } from './descriptor_tracking.ts';
 import * as descriptors from './descriptors.ts';
 import { type Job, map, promiseOf } from './job.ts';
 import type { Shipment } from './ownership_binding.js';
@@ -75,7 +75,6 @@ export class FileHandle extends EventEmitter {
     // Bound, so that it can be passed to finally().
     this.close = () => this.#close();
     openFiles().register(this, fd, this);
-    noteHandle(fd, true);
   }
 
   get fd(): number {
@@ -90,7 +89,7 @@ export class FileHandle extends EventEmitter {
     const fd = this.#fd;
     this.#fd = closed;
     openFiles().unregister(this);
-    noteHandle(fd, false);
+    disown(fd);
     return fd;
   }
 

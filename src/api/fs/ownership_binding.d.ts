@@ -3,7 +3,6 @@ export type Shipment = { readonly shipment: unique symbol };
 
 export function shipDescriptor(fd: number): Shipment;
 export function unloadDescriptor(shipment: Shipment): number;
-/** Has the descriptor closed when this runtime ends. False if it was owned already. */
-export function own(fd: number): boolean;
-/** False if it was not owned. */
-export function disown(fd: number): boolean;
+/** From now on, what this runtime opens is closed when it ends, unless it is disowned. */
+export function enable(): void;
+export function disown(fd: number): void;

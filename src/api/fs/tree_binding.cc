@@ -4,6 +4,7 @@
 #include "api/fs/directory.h"
 #include "api/fs/file_lane.h"
 #include "api/fs/names.h"
+#include "api/fs/owned_descriptors.h"
 
 namespace rondo {
 namespace {
@@ -12,6 +13,8 @@ using fs::on_file_lane;
 
 // The flags whose values differ between processors.
 std::array<int, 3> open_flags() { return {O_DIRECTORY, O_NOFOLLOW, O_DIRECT}; }
+
+Result<fs::Opened> open_owned_directory(const Path& path) { return Result<fs::Opened>(fs::open_directory(path)); }
 
 constexpr std::array kBindings{
     expose<open_flags, "openFlags">,
@@ -31,7 +34,7 @@ constexpr std::array kBindings{
     on_file_lane<fs::make_temporary_directory, "mkdtemp", "prefix", "form">,
     on_file_lane<fs::make_temporary_file, "mkstemp", "prefix", "form">,
     on_file_lane<fs::list_directory, "readdir", "path", "recursive", "form">,
-    on_file_lane<fs::open_directory, "opendir", "path">,
+    on_file_lane<open_owned_directory, "opendir", "path">,
     on_file_lane<fs::continue_listing, "continueListing", "fd", "count", "form">,
     on_file_lane<fs::make_directory, "mkdir", "path", "mode">,
     on_file_lane<fs::make_directories, "mkdirs", "path", "mode">,

@@ -14,6 +14,7 @@ import {
   toFlags,
   toOptions,
 } from './arguments.ts';
+import { closeOwned } from './descriptors.ts';
 import * as native from './file_binding.js';
 import { abortable, call, type Job, map, type Steps, sequence, step } from './job.ts';
 import { fstat } from './stats.ts';
@@ -29,11 +30,11 @@ export function* withDescriptor<T>(file: File, flags: number, mode: number, use:
     result = yield* use(fd);
   } catch (error) {
     try {
-      yield call(native.close, fd);
+      yield closeOwned(fd);
     } catch {}
     throw error;
   }
-  yield call(native.close, fd);
+  yield closeOwned(fd);
   return result;
 }
 

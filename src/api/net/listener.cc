@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <sys/socket.h>
 
+#include "api/fs/owned_descriptors.h"
 #include "api/net/descriptor.h"
 
 namespace rondo::net {
@@ -30,6 +31,8 @@ void Listener::on_ready(uint8_t /*events*/) {
   const int accepted = or_errno(accept4(fd(), nullptr, nullptr, SOCK_NONBLOCK | SOCK_CLOEXEC));
   if (accepted == -EAGAIN || accepted == -ECONNABORTED) return;
   if ((accepted == -EMFILE || accepted == -ENFILE) && reserve_) return turn_away_waiting();
+  // A worker may be terminated before its callback has adopted the socket.
+  if (accepted >= 0) Realm::of(v8::Isolate::GetCurrent()).state<fs::OwnedDescriptors>().own(accepted);
   on_accept_(accepted);
 }
 

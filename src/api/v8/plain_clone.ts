@@ -72,7 +72,7 @@ function write(value: unknown, start: number): number {
   for (let i = 0; i < counts.objects; i++) if (seen[i] === value) return gaveUp;
   seen[counts.objects++] = value;
   const isList = isArray(value);
-  // V8 inlines this accessor, but calls its runtime for getPrototypeOf.
+  // biome-ignore lint/suspicious/noProto: V8 inlines this accessor, but calls its runtime for getPrototypeOf.
   if ((value as { __proto__?: object }).__proto__ !== (isList ? arrayPrototype : objectPrototype)) return gaveUp;
   if (isList && value.length > mostMembers) return gaveUp;
   const names = keys(value);

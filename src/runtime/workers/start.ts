@@ -73,7 +73,7 @@ export function start(): void {
   role.exit = exit;
   role.reportFatal = (error) => parent.send(['error', errorReports().reportOf(error)]);
   confineProcess();
-  trackDescriptors();
+  trackDescriptors(false);
   prepareRuntime();
 
   const briefing = parent.take()?.message as Briefing;

@@ -84,7 +84,7 @@ function busyWithEverything({ Worker, parentPort }) {
   forever(async () => (await fs.promises.open(process.execPath)).close());
   forever(async () => (await fs.promises.opendir('.')).close());
   forever(() =>
-    WebAssembly.compile(Uint8Array.of(0, 97, 115, 109, 1, 0, 0, 0)).then(require('timers/promises').setImmediate),
+    WebAssembly.compile(Uint8Array.of(0, 97, 115, 109, 1, 0, 0, 0)).then(require('node:timers/promises').setImmediate),
   );
   setInterval(() => parentPort.postMessage(vm.runInNewContext('[1]', {}, { timeout: 10_000 })), 5);
   new Worker('setInterval(() => {}, 1)', { eval: true });
