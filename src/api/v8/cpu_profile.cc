@@ -52,7 +52,9 @@ std::string CpuProfiling::stop() {
 }
 
 void CpuProfiling::dispose() {
-  if (profiler_ != nullptr) std::exchange(profiler_, nullptr)->Dispose();
+  if (profiler_ == nullptr) return;
+  profiler_->Stop(id_);  // Dispose() would leave the sampling thread running
+  std::exchange(profiler_, nullptr)->Dispose();
 }
 
 }  // namespace rondo
