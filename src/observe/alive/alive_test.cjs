@@ -89,3 +89,12 @@ test('names a callback that never returns', async () => {
   assert.equal(signal, 'SIGINT');
   assert.match(stderr, RegExp(`has not returned\n +(at main.cjs:${line('spins')}|It is in)`));
 });
+
+test('lists a worker and a listening port', async () => {
+  const { interrupt, line } = program(`const { Worker } = require('worker_threads');
+    new MessageChannel().port1.on('message', () => {}); // port
+    new Worker('setInterval(() => {}, 9000)', { eval: true }).on('online', () => console.log('ready')); // worker`);
+  const { stderr } = await interrupt(['--why-alive'], /ready/);
+  assert.match(stderr, /2 things keep/);
+  for (const mark of ['port', 'worker']) assert.match(stderr, RegExp(`${mark}.* old\n.*main.cjs:${line(mark)}\n`));
+});
