@@ -23,23 +23,18 @@ struct Hdr {
   RONDO_IMPORT(hdr_iter_next);
 };
 
-const Hdr& hdr() {
-  static const Hdr functions;
-  return functions;
-}
-
 using Big = v8::Local<v8::BigInt>;
 
 class Histogram final : public Native {
  public:
   ~Histogram() override {
-    if (counts_ != nullptr) hdr().hdr_close(counts_);
+    if (counts_ != nullptr) hdr_.hdr_close(counts_);
   }
 
   static Result<std::unique_ptr<Histogram>> create(Big lowest, Big highest, int32_t figures) {
-    TRY(hdr().library.status());
     auto histogram = std::make_unique<Histogram>();
-    if (hdr().hdr_init(lowest->Int64Value(), highest->Int64Value(), figures, &histogram->counts_) != 0) {
+    TRY(histogram->hdr_.library.status());
+    if (histogram->hdr_.hdr_init(lowest->Int64Value(), highest->Int64Value(), figures, &histogram->counts_) != 0) {
       return fail(ErrorClass::kRangeError, "ERR_OUT_OF_RANGE", "Invalid histogram options");
     }
     return histogram;
@@ -47,34 +42,35 @@ class Histogram final : public Native {
 
   [[nodiscard]] size_t footprint() const override { return counts_->counts_len * sizeof(int64_t); }
 
-  void record(Big value) { exceeded_ += hdr().hdr_record_value(counts_, value->Int64Value()) ? 0 : 1; }
-  void add(Histogram& other) { exceeded_ += other.exceeded_ + hdr().hdr_add(counts_, other.counts_); }
+  void record(Big value) { exceeded_ += hdr_.hdr_record_value(counts_, value->Int64Value()) ? 0 : 1; }
+  void add(Histogram& other) { exceeded_ += other.exceeded_ + hdr_.hdr_add(counts_, other.counts_); }
   void reset() {
-    hdr().hdr_reset(counts_);
+    hdr_.hdr_reset(counts_);
     exceeded_ = 0;
   }
 
   auto totals(v8::Isolate* isolate) const {
     auto big = [&](int64_t value) { return v8::BigInt::New(isolate, value); };
-    return std::array{big(counts_->total_count), big(hdr().hdr_min(counts_)), big(hdr().hdr_max(counts_)),
+    return std::array{big(counts_->total_count), big(hdr_.hdr_min(counts_)), big(hdr_.hdr_max(counts_)),
                       big(exceeded_)};
   }
-  [[nodiscard]] double mean() const { return hdr().hdr_mean(counts_); }
-  [[nodiscard]] double stddev() const { return hdr().hdr_stddev(counts_); }
+  [[nodiscard]] double mean() const { return hdr_.hdr_mean(counts_); }
+  [[nodiscard]] double stddev() const { return hdr_.hdr_stddev(counts_); }
   Big percentile(v8::Isolate* isolate, double percent) const {
-    return v8::BigInt::New(isolate, hdr().hdr_value_at_percentile(counts_, percent));
+    return v8::BigInt::New(isolate, hdr_.hdr_value_at_percentile(counts_, percent));
   }
   std::vector<std::pair<double, Big>> percentiles(v8::Isolate* isolate) const {
     std::vector<std::pair<double, Big>> rows;
     hdr_iter step{};
-    hdr().hdr_iter_percentile_init(&step, counts_, 1);
-    while (hdr().hdr_iter_next(&step)) {
+    hdr_.hdr_iter_percentile_init(&step, counts_, 1);
+    while (hdr_.hdr_iter_next(&step)) {
       rows.emplace_back(step.specifics.percentiles.percentile, v8::BigInt::New(isolate, step.value));
     }
     return rows;
   }
 
  private:
+  const Hdr hdr_;  // each one's own, so that a failure to load the library, as for want of a descriptor, does not last
   hdr_histogram* counts_ = nullptr;
   int64_t exceeded_ = 0;
 };

@@ -4,6 +4,9 @@
 #include <libdeflate.h>
 #include <zlib-ng.h>
 
+#include <atomic>
+#include <memory>
+
 #include "base/shared_library.h"
 
 namespace rondo::zlib {
@@ -37,12 +40,16 @@ struct Libdeflate {
   RONDO_IMPORT(libdeflate_zlib_decompress_ex);
 };
 
-// Safe on any thread. The table lasts as long as the process, and so outlives the pool's threads.
+// Safe on any thread. The table lasts as long as the process, and so outlives the pool's threads. A failure is not
+// remembered, since its cause may pass: opening a library takes a free descriptor.
 template <class Table>
 Result<const Table*> load() {
-  static const Table* const table = new Table;
-  if (Result<void> status = table->library.status(); !status) return Failure(std::move(status.error()));
-  return table;
+  static std::atomic<const Table*> loaded;
+  if (const Table* table = loaded.load()) return table;
+  auto table = std::make_unique<const Table>();
+  TRY(table->library.status());
+  const Table* earlier = nullptr;
+  return loaded.compare_exchange_strong(earlier, table.get()) ? table.release() : earlier;
 }
 
 }  // namespace rondo::zlib
