@@ -125,7 +125,8 @@ const groups = {
     globals: ['URLPattern'],
     objects: { url: () => new URL('web://user@name.invalid/a?b#c'), params: () => new URLSearchParams('a=b&c') },
   },
-  util: { modules: ['util', 'util/types', 'assert', 'console'] },
+  // A table of two long values is rightly larger than the heap.
+  util: { modules: ['util', 'util/types', 'assert', 'console'], except: /table$/ },
   engine: {
     modules: ['v8', 'vm', 'module'],
     values: { context: once(() => use('vm').createContext()), serialized: () => use('v8').serialize([new Map(), 1n]) },

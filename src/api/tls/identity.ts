@@ -1,5 +1,6 @@
 // Whether a certificate was issued to the host that a client meant to reach (RFC 6125).
 import { codedError } from '../../engine/errors.ts';
+import { validateString } from '../../engine/validate.ts';
 import { isIP } from '../net/ip.ts';
 import { parseIp } from '../net/socket_binding.js';
 import { idnaToAscii } from '../url/url_binding.js';
@@ -13,6 +14,7 @@ export interface Identified {
 const altNameEntry = /((?:[^",]|,(?! ))*)("(?:[^"\\]|\\.)*")?(?:, |$)/y;
 
 function splitAltNames(text: string): string[] {
+  validateString(text, 'cert.subjectaltname');
   const names: string[] = [];
   for (altNameEntry.lastIndex = 0; altNameEntry.lastIndex < text.length; ) {
     const [, plain, quoted] = altNameEntry.exec(text) ?? [];

@@ -93,6 +93,7 @@ test('host names match as RFC 6125 says', () => {
   assert(matches('a.test', undefined, ['x.test', 'a.test']));
   assert(!matches('a.test', 'DNS:x.test', 'a.test'));
   assert(!matches('a.test', 'DNS:*.test'));
+  assert.throws(() => matches('a.test', new Array(9)), TypeError);
   assert(!matches('a.a.b.test', 'DNS:*.b.test'));
   assert(!matches('a。a.b.test', 'DNS:*.b.test'));
   assert(!matches('127.0.0.1', 'DNS:127.0.0.1', '127.0.0.1'));
