@@ -64,6 +64,15 @@ test('a lazy global can be read, replaced and deleted like any other', () => {
   assert.equal(stdout, '1 undefined true\n');
 });
 
+test('a lazy global looks like data, so that it can be mocked before it is read', () => {
+  const { stdout } = runScript(async () => {
+    require('node:test').mock.method(globalThis, 'fetch', () => 'mocked');
+    await null;
+    console.log(fetch());
+  });
+  assert.equal(stdout, 'mocked\n');
+});
+
 test('every builtin and every global loads', () => {
   for (const name of require('node:module').builtinModules) assert.ok(require(name), name);
   for (const name of Object.getOwnPropertyNames(globalThis))

@@ -46,7 +46,7 @@ TEST(Pool, file_work_does_not_wait_behind_computation) {
 }
 
 TEST(Pool, random_loads_run_once_each_and_within_the_limit) {
-  std::mt19937 random(7);  // NOLINT(bugprone-random-generator-seed): the same on every run
+  std::mt19937 random(7);
   for (int round = 0; round < 30; ++round) {
     const size_t size = 1 + (random() % 5);
     std::vector<int> runs(random() % 200);

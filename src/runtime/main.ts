@@ -13,6 +13,7 @@ import { runImmediates } from '../api/timers/immediates.ts';
 import { runTimers } from '../api/timers/timeouts.ts';
 import { timerFunctions } from '../api/timers/timers.public.ts';
 import { attachAgenda } from '../api/timers/timers_binding.js';
+import { URL, URLSearchParams } from '../api/url/url.globals.ts';
 import { handleUncaughtWith } from '../engine/door.ts';
 import { elapsedMs } from '../engine/engine_binding.js';
 import { showValuesWith } from '../engine/errors.ts';
@@ -45,7 +46,7 @@ reportResources(() => [
 ]);
 defineGlobals({
   enumerable: { global: globalThis, ...timerFunctions, queueMicrotask },
-  hidden: { process, console, Buffer },
+  hidden: { process, console, Buffer, URL, URLSearchParams },
 });
 
 /** What the main thread and a worker both do first. */

@@ -90,7 +90,7 @@ struct Param<crypto::Secret> : Loaded<crypto::Secret> {
   // With an allocator of its own, a vector's assign() copies a byte at a time.
   void assign(ByteView bytes) {
     value.resize(bytes.size());
-    std::copy(bytes.begin(), bytes.end(), value.data());
+    std::ranges::copy(bytes, value.data());
   }
 };
 

@@ -85,7 +85,7 @@ constexpr std::array kWideDigests{NID_sha384, NID_sha512};
 constexpr std::array kAllDigests{NID_sha1, NID_sha224, NID_sha256, NID_sha384, NID_sha512};
 
 TEST(Pbkdf2Scheduler, every_kernel_agrees_with_openssl_on_mixed_batches) {
-  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed)
+  std::mt19937 random(1);
   for (const auto& kernel : every_kernel_and_none()) {
     for (int batch = 0; batch < 30; ++batch) {
       std::vector<Case> cases(1 + (random() % 12));
@@ -100,7 +100,7 @@ TEST(Pbkdf2Scheduler, every_kernel_agrees_with_openssl_on_mixed_batches) {
 }
 
 TEST(Pbkdf2Scheduler, a_job_derived_in_place_agrees_with_openssl) {
-  std::mt19937 random(2);  // NOLINT(bugprone-random-generator-seed)
+  std::mt19937 random(2);
   Pool pool(3);
   for (const auto& kernel : every_kernel_and_none()) {
     for (int round = 0; round < 30; ++round) {

@@ -18,7 +18,7 @@ std::string take(WriteQueue& queue, size_t limit) {
 }
 
 TEST(WriteQueue, keeps_order_under_any_mix_of_copies_holds_and_short_writes) {
-  std::mt19937 random(7);  // NOLINT(cert-*, bugprone-random-generator-seed): must repeat
+  std::mt19937 random(7);
   WriteQueue queue;
   std::string written;
   std::string sent;

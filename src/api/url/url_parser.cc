@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <utility>
 
 #include "api/url/host.h"
 #include "api/url/percent_encoding.h"
@@ -267,7 +268,7 @@ bool append_port(std::string& out, std::string_view digits, Scheme scheme) {
   uint16_t port = 0;
   const auto [end, error] = std::from_chars(digits.begin(), digits.end(), port);
   if (error != std::errc() || end != digits.end()) return false;
-  if (port == kDefaultPorts[static_cast<size_t>(scheme)]) return true;
+  if (std::cmp_equal(port, kDefaultPorts[static_cast<size_t>(scheme)])) return true;
   out += ':';
   out += std::to_string(port);
   return true;

@@ -25,7 +25,7 @@ int32_t count_columns(std::string_view text) {
   int32_t columns = 0;
   for (int32_t at = 0; at < size;) {
     UChar32 character = 0;
-    U8_NEXT_OR_FFFD(bytes, at, size, character);
+    U8_NEXT_OR_FFFD(bytes, at, size, character);  // NOLINT(bugprone-inc-dec-in-conditions): ICU's macro
     columns += columns_of(character);
   }
   return columns;

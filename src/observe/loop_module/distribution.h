@@ -14,7 +14,7 @@ class Distribution {
  public:
   void record(int64_t duration_ns) {
     const auto value = static_cast<uint64_t>(std::max<int64_t>(duration_ns, 0));
-    const int shift = std::max(static_cast<int>(std::bit_width(value)) - kBits - 1, 0);
+    const int shift = std::max(std::bit_width(value) - kBits - 1, 0);
     ++counts_[(shift << kBits) + (value >> shift)];
     ++count_;
     sum_ns_ += static_cast<int64_t>(value);

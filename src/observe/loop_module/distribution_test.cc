@@ -11,7 +11,7 @@ namespace {
 TEST(Distribution, is_zero_when_empty) { EXPECT_EQ(Distribution().percentile_ns(0.99), 0); }
 
 TEST(Distribution, is_within_two_percent_at_every_scale) {
-  std::mt19937_64 random(7);  // NOLINT(bugprone-random-generator-seed)
+  std::mt19937_64 random(7);
   Distribution distribution;
   std::vector<int64_t> values;
   for (int i = 0; i < 1000; ++i) {

@@ -187,7 +187,7 @@ Wish Conductor::wish(const Demand& demand, Activity activity) {
   const bool is_referenced =
       demand.is_now || due_us != kNever || (agenda() != nullptr && agenda()->has_referenced_timers());
   const bool is_in_reach =
-      !(waits.only_listens && !journal_.is_kept()) && demand.wake_us - last_event_us_ <= kUnreferencedReachUs;
+      (!waits.only_listens || journal_.is_kept()) && demand.wake_us - last_event_us_ <= kUnreferencedReachUs;
   return {.wake_us = std::min(demand.wake_us, due_us),
           .urgent = is_referenced || is_in_reach,
           .waits_outside = waits.for_outside || activity != Activity::kSettled || running_jobs() > 0 ||

@@ -1,5 +1,6 @@
 #include "observe/schedule/descriptors.h"
 
+#include <netinet/in.h>
 #include <netinet/tcp.h>
 
 #include <algorithm>

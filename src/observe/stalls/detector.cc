@@ -1,6 +1,7 @@
 #include "observe/stalls/detector.h"
 
 #include <v8-exception.h>
+#include <v8-microtask-queue.h>
 #include <v8-microtask.h>
 
 #include "engine/binding_table.h"

@@ -35,7 +35,7 @@ Sample Tally::verdict(Sample fallback) const {
     const bool has_line = !sample.stack.frames.empty();
     return std::tuple(sample.cause == cause && (has_line || cause != Cause::kChain), has_line, entry.second.total_ns);
   };
-  Sample culprit = lines_.empty() ? std::move(fallback) : std::ranges::max_element(lines_, {}, rank)->second.sample;
+  Sample culprit = lines_.empty() ? fallback : std::ranges::max_element(lines_, {}, rank)->second.sample;
   if (std::exchange(culprit.cause, cause) != cause) culprit.call.clear();
   return culprit;
 }
