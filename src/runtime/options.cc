@@ -20,9 +20,8 @@ Result<std::vector<std::string>> split_node_options(std::string_view text) {
     } else if (text[i] == ' ' && !quoted) {
       in_word = false;
     } else {
-      if (text[i] == '\\' && quoted && ++i == text.size()) {
-        return bad_usage("invalid value for NODE_OPTIONS (invalid escape)");
-      }
+      if (text[i] == '\\' && quoted) ++i;
+      if (i == text.size()) return bad_usage("invalid value for NODE_OPTIONS (invalid escape)");
       if (!std::exchange(in_word, true)) words.emplace_back();
       words.back() += text[i];
     }

@@ -116,7 +116,8 @@ std::vector<Certificate> peer_chain(const Engine& engine) {
 
 std::optional<Certificate> trusted_issuer(const Engine& engine, const Certificate& certificate) {
   X509_STORE* store = nullptr;
-  SSL_get0_verify_cert_store(engine.get(), static_cast<void*>(&store));
+  SSL_get0_verify_cert_store(engine.get(),
+                             static_cast<void*>(&store));  // NOLINT(bugprone-casting-through-void): OpenSSL's macro
   return find_issuer(store != nullptr ? store : SSL_CTX_get_cert_store(SSL_get_SSL_CTX(engine.get())), certificate);
 }
 
