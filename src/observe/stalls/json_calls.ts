@@ -3,7 +3,7 @@
 import { hideFramesOf } from '../../engine/stack_trace.ts';
 import { builtinReturned } from './stalls_binding.js';
 
-type Builtin = (first?: unknown, second?: unknown, third?: unknown) => unknown;
+type Builtin = (...args: unknown[]) => unknown;
 
 /** StallDetector::Signals. */
 const signals = new Int32Array(new SharedArrayBuffer(8));
@@ -13,11 +13,11 @@ const runningBuiltin = 1;
 function watch(owner: object, name: string, number: number): void {
   const original: Builtin | undefined = Reflect.get(owner, name);
   if (original === undefined) return;
-  const watched: Builtin = (first, second, third) => {
+  const watched: Builtin = (...args) => {
     const outer = signals[runningBuiltin];
     signals[runningBuiltin] = number;
     try {
-      return Reflect.apply(original, owner, [first, second, third]);
+      return Reflect.apply(original, owner, args);
     } finally {
       if (signals[wantsSample] !== 0) builtinReturned(number);
       signals[runningBuiltin] = outer;

@@ -46,7 +46,7 @@ blames('JSON.stringify', {
 });
 blames('garbage collection', {
   setup: `${bigValue} globalThis.kept = value;`,
-  body: 'for (let i = 0; i < 4; i++) gc(); // blocks',
+  body: 'for (const end = Date.now() + 200; Date.now() < end; ) gc(); // blocks',
   flags: ['--expose-gc'],
   cause: 'gc',
 });
@@ -160,6 +160,12 @@ test('leaves JSON looking as it was', () => {
     console.log(JSON.stringify({ a: undefined, b: [1] }, null, 1), JSON.parse('[1]', (key, value, { source }) => source ?? value));
     try { JSON.parse('{'); } catch (error) { console.log(error.stack.split('\\n').slice(0, 4)); }`);
   assert.equal(run('--stalls').stdout, run().stdout);
+});
+
+test('leaves gc() a full collection', () => {
+  const { run } = program(`let old = {}; const held = new WeakRef(old); gc(); gc(); old = null;
+    setTimeout(() => { gc(); console.log(held.deref()); });`);
+  assert.equal(run('--stalls', '--expose-gc').stdout, 'undefined\n');
 });
 
 test('refuses a bad value before the program runs', () => {
