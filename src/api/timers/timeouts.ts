@@ -6,7 +6,16 @@ import { invalidArgType } from '../../engine/errors.ts';
 import { inspectCustom } from '../../engine/symbols.ts';
 import { emitWarning } from '../../engine/warnings.ts';
 import { agenda, referencedTimers } from './agenda.ts';
-import { append, closeEmptyList, firstDueList, type Listed, postpone, type TimerList, unlist } from './timer_lists.ts';
+import {
+  append,
+  closeEmptyList,
+  firstDueList,
+  type Listed,
+  postpone,
+  reserveStack,
+  type TimerList,
+  unlist,
+} from './timer_lists.ts';
 import { nowMs } from './timers_binding.js';
 
 type Callback = (...args: never[]) => unknown;
@@ -67,8 +76,9 @@ export class Timeout implements Listed {
     this._timerArgs = args;
     this.#flags = repeating ? keepsAlive | repeats : keepsAlive;
     this.#ticket = captureTicket('Timeout', this);
-    agenda[referencedTimers]++;
     start(this, nowMs());
+    // Last, so that a stack overflow above does not leave the loop waiting for a timer that is in no list.
+    agenda[referencedTimers]++;
   }
 
   get _repeat(): number | null {
@@ -86,6 +96,7 @@ export class Timeout implements Listed {
 
   refresh(): this {
     if (!(this._idleTimeout >= 0)) return this;
+    reserveStack();
     if (this._destroyed) {
       this.#ticket = captureTicket('Timeout', this);
       setFlags(this, active, 0);

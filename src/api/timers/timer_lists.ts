@@ -64,7 +64,13 @@ function publishDeadline(): void {
   agenda[nextDeadline] = heap.first()?.deadline ?? Number.POSITIVE_INFINITY;
 }
 
+/** Throws now if the stack is nearly full, and not halfway through a change to the heap. */
+export function reserveStack(frames = 32): void {
+  if (frames > 0) reserveStack(frames - 1);
+}
+
 function openList(duration: number, deadline: number): TimerList {
+  reserveStack();
   const list = new TimerList(duration);
   lists.set(duration, list);
   heap.add(list, deadline);
@@ -87,8 +93,8 @@ export function closeEmptyList(list: TimerList): void {
 export function append(timer: Listed, duration: number, now: number): void {
   const list = lists.get(duration) ?? openList(duration, now + duration);
   if (list === spare) {
-    spare = undefined;
     postpone(list, now + duration);
+    spare = undefined;
   }
   if (list.end === list.slots.length) list.makeRoom();
   timer._list = list;

@@ -52,6 +52,23 @@ test('only referenced timers and immediates keep the process alive', () => {
   assert.equal(stdout, 'referenced again false\n');
 });
 
+test('a timer that fails to start on a full stack does not keep the process alive', () => {
+  const program = () => {
+    let started = 0;
+    let fired = 0;
+    function dive() {
+      try {
+        dive();
+      } finally {
+        if (started < 50 && setTimeout(() => fired++, 1 + (started % 7))) started++;
+      }
+    }
+    require('node:assert').throws(dive, RangeError);
+    process.on('exit', () => console.log(started, fired));
+  };
+  assert.equal(runScript(program, { timeout: 20_000 }).stdout, '50 50\n');
+});
+
 test('the promise forms abort', async () => {
   const controller = new AbortController();
   const { signal } = controller;
