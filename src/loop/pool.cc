@@ -46,7 +46,7 @@ Pool::~Pool() {
       lock.lock();
     }
     lane.threads.clear();
-    if (!lane.jobs.empty()) lane.start_thread();
+    if (!lane.jobs.empty()) std::ignore = lane.start_thread();
     return true;
   };
   // In rounds: a job may queue another on a lane that has closed.
@@ -74,9 +74,7 @@ size_t Pool::number_of_this_thread() { return this_thread().number; }
 Result<void> Pool::prepare(Lane lane) {
   LaneState& target = state(lane);
   const std::scoped_lock lock(target.mutex);
-  if (!target.threads.empty()) return {};
-  if (int error = target.start_thread(); error != 0) return fail_system(-error, {.syscall = "pthread_create"});
-  return {};
+  return target.threads.empty() ? target.start_thread() : Result<void>();
 }
 
 void Pool::submit(Lane lane, Task job) {
@@ -84,7 +82,9 @@ void Pool::submit(Lane lane, Task job) {
   LaneState& target = state(lane);
   std::unique_lock lock(target.mutex);
   // If no more threads can start, the job waits for those there are.
-  if (target.demand() >= target.threads.size() && target.threads.size() < threads_per_lane()) target.start_thread();
+  if (target.demand() >= target.threads.size() && target.threads.size() < threads_per_lane()) {
+    std::ignore = target.start_thread();
+  }
   target.enqueue(std::move(job), std::move(lock));
 }
 
@@ -93,7 +93,7 @@ bool Pool::try_borrow(Lane lane, Task job) {
   LaneState& target = state(lane);
   std::unique_lock lock(target.mutex);
   if (target.demand() >= threads_per_lane()) return false;
-  if (target.demand() >= target.threads.size() && target.start_thread() != 0) return false;
+  if (target.demand() >= target.threads.size() && !target.start_thread()) return false;
   target.enqueue(std::move(job), std::move(lock));
   return true;
 }
@@ -102,10 +102,9 @@ bool Pool::has_waiting(Lane lane) const {
   return lanes_[static_cast<size_t>(lane)].has_waiting.load(std::memory_order_relaxed);
 }
 
-int Pool::LaneState::start_thread() {
-  const Result<pthread_t> thread = start_quiet_thread("rondo-pool", [this] { serve(); });
-  if (thread) threads.push_back(*thread);
-  return thread ? 0 : -thread.error()->errnum;
+Result<void> Pool::LaneState::start_thread() {
+  threads.push_back(TRY(start_quiet_thread("rondo-pool", [this] { serve(); })));
+  return {};
 }
 
 void Pool::LaneState::enqueue(Task job, std::unique_lock<std::mutex> lock) {

@@ -82,7 +82,7 @@ class Pool {
 
     [[nodiscard]] size_t demand() const { return busy + jobs.size(); }
     void note_demand() { has_waiting.store(demand() > threads.size(), std::memory_order_relaxed); }
-    int start_thread();
+    Result<void> start_thread();
     void enqueue(Task job, std::unique_lock<std::mutex> lock);
     void wake_if_needed(std::unique_lock<std::mutex>& lock);
     void await_job(std::unique_lock<std::mutex>& lock);
