@@ -42,12 +42,12 @@ class LoopTaskRunner final : public v8::TaskRunner {
   }
 
   void PostTaskImpl(V8Task task, const v8::SourceLocation& /*location*/) override {
-    inbox_->post(from_loop(std::move(task)));
+    inbox_->post_chore(from_loop(std::move(task)));
   }
   void PostDelayedTaskImpl(V8Task task, double delay_in_seconds, const v8::SourceLocation& /*location*/) override {
     // One more, because the loop's clock rounds down.
     const auto delay_ms = static_cast<int64_t>(std::min(std::ceil(delay_in_seconds * 1000), 1e15)) + 1;
-    inbox_->post([&loop = loop_, delay_ms, task = from_loop(std::move(task))]() mutable {
+    inbox_->post_chore([&loop = loop_, delay_ms, task = from_loop(std::move(task))]() mutable {
       loop.post_at(loop.clock().elapsed_ms() + delay_ms, std::move(task));
     });
   }

@@ -3,6 +3,15 @@
 #include <sys/eventfd.h>
 
 namespace rondo {
+namespace {
+
+template <class Item>
+void move_all(std::vector<Item>& from, std::vector<Item>& to) {
+  for (Item& item : from) to.push_back(std::move(item));
+  from.clear();
+}
+
+}  // namespace
 
 template <class Item>
 void Inbox::deliver(std::vector<Item>& box, Item item) {
@@ -17,12 +26,13 @@ void Inbox::post(Task task) { deliver(tasks_, std::move(task)); }
 
 void Inbox::post_answer(Answer answer) { deliver(answers_, std::move(answer)); }
 
-void Inbox::take_into(std::vector<Task>& tasks, std::vector<Answer>& answers) {
+void Inbox::post_chore(Task chore) { deliver(chores_, std::move(chore)); }
+
+void Inbox::take_into(std::vector<Task>& tasks, std::vector<Answer>& answers, std::vector<Task>& chores) {
   const std::scoped_lock lock(mutex_);
-  for (Task& task : tasks_) tasks.push_back(std::move(task));
-  for (Answer& answer : answers_) answers.push_back(std::move(answer));
-  tasks_.clear();
-  answers_.clear();
+  move_all(tasks_, tasks);
+  move_all(answers_, answers);
+  move_all(chores_, chores);
   has_mail_.store(false, std::memory_order_relaxed);
 }
 
@@ -41,7 +51,8 @@ void Inbox::close() {
   std::vector<Task> dropped;  // outlives the lock: a task's destructor may post
   const std::scoped_lock lock(mutex_);
   bell_ = Fd();
-  dropped.swap(tasks_);
+  move_all(tasks_, dropped);
+  move_all(chores_, dropped);
 }
 
 }  // namespace rondo

@@ -30,12 +30,14 @@ class Inbox {
   // From any thread. The task runs in a poll phase, or is dropped if the loop has gone.
   void post(Task task);
   void post_answer(Answer answer);
+  // A chore is work of the engine's or of rondo's own, whose moment is no part of the program's order.
+  void post_chore(Task chore);
 
   // The rest is for the loop's own thread.
   [[nodiscard]] bool has_mail() const { return has_mail_.load(std::memory_order_acquire); }
   // Waits a moment for mail, without sleeping. True if it came.
   bool linger() { return spinner_.is_due() && spinner_.wait_for(has_mail_); }
-  void take_into(std::vector<Task>& tasks, std::vector<Answer>& answers);
+  void take_into(std::vector<Task>& tasks, std::vector<Answer>& answers, std::vector<Task>& chores);
   // False if there is mail already. A sender makes a system call only between this and end_sleep().
   bool begin_sleep();
   void end_sleep();
@@ -48,6 +50,7 @@ class Inbox {
   std::mutex mutex_;
   std::vector<Task> tasks_;
   std::vector<Answer> answers_;
+  std::vector<Task> chores_;
   std::atomic<bool> has_mail_ = false;
   bool asleep_ = false;
   Spinner spinner_;

@@ -50,7 +50,7 @@ void Loop::discard_tasks() {
     requests_in_flight_ -= answers_.size();
     // Moved out first, because a task's destructor may queue another.
     auto discarded = std::tuple(std::exchange(answers_, {}), std::exchange(queues_, {}), std::exchange(corked_, {}),
-                                std::exchange(delayed_, {}));
+                                std::exchange(chores_, {}));
   } while (requests_in_flight_ > 0 || has_queued_tasks());
 }
 
@@ -106,7 +106,7 @@ bool Loop::has_queued_tasks() const {
 
 void Loop::post(Task task, Phase phase) { queue(phase).push_back(std::move(task)); }
 
-void Loop::post_at(int64_t elapsed_ms, Task task) { delayed_.emplace(elapsed_ms, std::move(task)); }
+void Loop::post_at(int64_t elapsed_ms, Task chore) { chores_.emplace(elapsed_ms, std::move(chore)); }
 
 void Loop::poll() {
   flush_corked();
@@ -120,17 +120,23 @@ void Loop::poll() {
     }
     take_mail();
   }
-  collect_completions();
+  collect_chores();
+  collect_answers();
+}
+
+int64_t Loop::program_deadline_ms() const {
+  const bool has_immediates = agenda_ != nullptr && agenda_->has_referenced_immediates();
+  if (has_immediates || stopping_ || !answers_.empty() || has_queued_tasks()) return kAtOnce;
+  if (!awaiting_event_ && !alive()) return kAtOnce;
+  return agenda_ != nullptr ? agenda_->next_deadline_ms().value_or(kNoDeadline) : kNoDeadline;
 }
 
 // Empty means no limit.
 std::optional<int64_t> Loop::poll_timeout_ms() const {
-  const bool has_immediates = agenda_ != nullptr && agenda_->has_referenced_immediates();
-  if (has_immediates || stopping_ || !answers_.empty() || has_queued_tasks() || inbox_->has_mail()) return 0;
-  if (!awaiting_event_ && !alive()) return 0;
-  std::optional<int64_t> deadline = agenda_ != nullptr ? agenda_->next_deadline_ms() : std::nullopt;
-  if (!delayed_.empty()) deadline = std::min(deadline.value_or(INT64_MAX), delayed_.begin()->first);
-  return deadline.transform([this](int64_t at_ms) { return std::max<int64_t>(at_ms - clock_.elapsed_ms(), 0); });
+  const int64_t deadline_ms = std::min(program_deadline_ms(), chore_deadline_ms());
+  if (deadline_ms == kAtOnce || inbox_->has_mail()) return 0;
+  if (deadline_ms == kNoDeadline) return std::nullopt;
+  return std::max<int64_t>(deadline_ms - clock_.elapsed_ms(), 0);
 }
 
 void Loop::wait_for_events(std::optional<int64_t> timeout_ms) {
@@ -189,20 +195,25 @@ bool Loop::answer_comes_soon() {
 
 void Loop::take_mail() {
   had_mail_ = inbox_->has_mail();
-  if (had_mail_) inbox_->take_into(queue(Phase::kPoll), answers_);
+  if (!had_mail_) return;
+  std::vector<Task> chores;
+  inbox_->take_into(queue(Phase::kPoll), answers_, chores);
+  for (Task& chore : chores) post_at(kAtOnce, std::move(chore));
 }
 
-void Loop::collect_completions() {
-  std::vector<Task>& ready = queue(Phase::kPoll);
-  while (!delayed_.empty() && delayed_.begin()->first <= clock_.elapsed_ms()) {
-    ready.push_back(std::move(delayed_.extract(delayed_.begin()).mapped()));
+void Loop::collect_chores() {
+  while (!chores_.empty() && chore_deadline_ms() <= clock_.elapsed_ms()) {
+    post(std::move(chores_.extract(chores_.begin()).mapped()));
   }
+}
+
+void Loop::collect_answers() {
   if (answers_.empty()) return;
   // An immediate queued in turn N runs in the check phase of N or, if it was queued there or later, of N + 1.
   const uint64_t turns_to_wait = agenda_ != nullptr && agenda_->has_immediates() ? 2 : 1;
   std::erase_if(answers_, [&](Answer& answer) {
     if (answer.asked_in_turn + turns_to_wait > turn_) return false;
-    ready.push_back(std::move(answer.task));
+    post(std::move(answer.task));
     --requests_in_flight_;
     return true;
   });

@@ -39,6 +39,10 @@ class Agenda {
 
 class Loop {
  public:
+  // Deadlines, in Clock::elapsed_ms().
+  static constexpr int64_t kAtOnce = 0;
+  static constexpr int64_t kNoDeadline = INT64_MAX;
+
   // Fails only if the process is out of descriptors or memory.
   static Result<std::unique_ptr<Loop>> create();
   Loop(Loop&&) = delete;
@@ -61,8 +65,8 @@ class Loop {
 
   // Queues a completion for the next pending, poll or close phase. Only from the loop's thread.
   void post(Task task, Phase phase = Phase::kPoll);
-  // Queues a task for the first poll phase at or after a time. It does not keep the loop alive.
-  void post_at(int64_t elapsed_ms, Task task);
+  // Queues a chore for the first poll phase at or after a time. It does not keep the loop alive.
+  void post_at(int64_t elapsed_ms, Task chore);
   // For other threads. Holding it does not keep the loop alive; a Request does.
   [[nodiscard]] const std::shared_ptr<Inbox>& inbox() const { return inbox_; }
 
@@ -113,12 +117,15 @@ class Loop {
   void poll();
   void wait_for_events(std::optional<int64_t> timeout_ms);
   [[nodiscard]] bool uses_uv() const { return open_handles_ > 0 || uv_is_lent_; }
+  [[nodiscard]] int64_t program_deadline_ms() const;
+  [[nodiscard]] int64_t chore_deadline_ms() const { return chores_.empty() ? kNoDeadline : chores_.begin()->first; }
   [[nodiscard]] std::optional<int64_t> poll_timeout_ms() const;
   void note_sleep(int64_t from_ns, int64_t to_ns);
   bool mail_comes_soon();
   bool answer_comes_soon();
   void take_mail();
-  void collect_completions();
+  void collect_chores();
+  void collect_answers();
   void run_phase(Phase phase);
   void report(Phase phase);
   static void run_all(std::vector<Task>& tasks);
@@ -146,7 +153,7 @@ class Loop {
   std::vector<Task> corked_;
   std::vector<Task> batched_;
   std::vector<Answer> answers_;
-  std::multimap<int64_t, Task> delayed_;
+  std::multimap<int64_t, Task> chores_;
   uint64_t turn_ = 0;
   int64_t first_turn_ns_ = 0;
   int64_t total_sleep_ns_ = 0;

@@ -42,14 +42,21 @@ class Steering {
  protected:
   [[nodiscard]] Loop& loop() const { return loop_; }
   [[nodiscard]] const Agenda* agenda() const { return loop_.agenda_; }
-  // Zero if the loop has work now, and empty if it would wait without limit.
-  [[nodiscard]] std::optional<int64_t> poll_timeout_ms() const { return loop_.poll_timeout_ms(); }
+  // When the program next has work, and when the next chore is due.
+  [[nodiscard]] int64_t program_deadline_ms() const { return loop_.program_deadline_ms(); }
+  [[nodiscard]] int64_t chore_deadline_ms() const { return loop_.chore_deadline_ms(); }
   [[nodiscard]] bool has_queued_tasks() const { return loop_.has_queued_tasks(); }
   void wait_for_events(std::optional<int64_t> timeout_ms) { loop_.wait_for_events(timeout_ms); }
   void note_sleep(int64_t from_ns, int64_t to_ns) { loop_.note_sleep(from_ns, to_ns); }
   // The loop delivers the answers that it finds here after poll(). Their requests count as in flight until then.
   std::vector<Answer>& answers() { return loop_.answers_; }
   void take_mail() { loop_.take_mail(); }
+  // Runs those that are due, without a turn. No task may be queued.
+  void run_chores() {
+    loop_.awaiting_event_ = false;
+    loop_.collect_chores();
+    loop_.run_phase(Phase::kPoll);
+  }
 
  private:
   Loop& loop_;

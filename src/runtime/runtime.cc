@@ -146,7 +146,7 @@ void Runtime::run_loop() {
     // So may a task that V8 has posted. They run outside a turn, which would also run what is unreferenced.
     std::vector<Task> tasks;
     std::vector<Answer> none;  // no request is in flight
-    loop.inbox()->take_into(tasks, none);
+    loop.inbox()->take_into(tasks, none, /*chores=*/tasks);
     for (Task& task : tasks) task();
   } while (loop.alive());
 }

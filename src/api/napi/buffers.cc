@@ -89,7 +89,7 @@ class ExternalMemory {
   ExternalMemory(ExternalMemory&&) = delete;
   ~ExternalMemory() {
     if (!cleanup_) return;
-    inbox_->post([alive = std::move(env_), cleanup = *cleanup_] {
+    inbox_->post_chore([alive = std::move(env_), cleanup = *cleanup_] {
       if (const auto env = alive.lock()) env->post([cleanup] { std::exchange(*cleanup, nullptr)(); });
     });
   }

@@ -52,11 +52,11 @@ class CollectionWatch final : public ModuleState {
     self->began_ns_ = self->realm_.loop().clock().elapsed_ns();
   }
 
-  // Through the inbox, so that a collection does not keep the loop alive.
+  // A chore, so that a collection does not keep the loop alive.
   static void ended(v8::Isolate* /*isolate*/, v8::GCType kind, v8::GCCallbackFlags flags, void* data) {
     auto* self = static_cast<CollectionWatch*>(data);
     Loop& loop = self->realm_.loop();
-    loop.inbox()->post([self, kind, flags, from_ns = self->began_ns_, to_ns = loop.clock().elapsed_ns()] {
+    loop.inbox()->post_chore([self, kind, flags, from_ns = self->began_ns_, to_ns = loop.clock().elapsed_ns()] {
       if (self->callback_)
         self->callback_(process_time_ms(self->realm_.loop(), from_ns), to_ms(to_ns - from_ns), kind, flags);
     });

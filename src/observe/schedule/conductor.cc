@@ -15,6 +15,9 @@ constexpr int64_t kQuickJobUs = 2'000;
 // Unreferenced timers alone move the clock this far past the last event: they may be all that a hung loop has.
 constexpr int64_t kUnreferencedReachUs = 3'600'000'000;
 constexpr int64_t kJumpsOfAHang = 100'000;
+// A chain of queued tasks, or of chores such as compilations, takes time from here on, so that timers still fire.
+constexpr int64_t kFreeTurns = 16;
+constexpr int64_t kFreeChores = 100;
 constexpr int64_t kShortestNapUs = 100;
 constexpr int64_t kLongestNapUs = 20'000;
 constexpr int kHungExitCode = 124;
@@ -60,6 +63,8 @@ void Conductor::await_start(int64_t after_us) {
 void Conductor::poll() {
   family_.begin_polling();
   waiting_since_us_ = real_us();
+  ran_at_us_ = family_.now_us();
+  chores_without_turn_ = 0;
   while (!try_turn()) {
   }
   family_.end_polling();
@@ -108,6 +113,10 @@ bool Conductor::try_turn() {
 bool Conductor::take_turn(const Demand& demand, int64_t wake_us, bool jumps) {
   if (jumps) family_.jump_to(wake_us);
   waiting_since_us_ = real_us();
+  if (demand.is_chore && demand.wake_us == wake_us) {
+    do_chores();
+    return false;
+  }
   turns_without_rest_ = demand.is_now ? turns_without_rest_ + 1 : 0;
   if (!scheduler_ || scheduler_->next_due_us() > wake_us) {
     if (jumps && !demand.is_now && ++jumps_without_event_ == kJumpsOfAHang) end_as_hung();
@@ -124,6 +133,15 @@ bool Conductor::take_turn(const Demand& demand, int64_t wake_us, bool jumps) {
     return false;
   }
   return true;
+}
+
+// Whether there are any depends on the collector and on the code cache. So they get no turn, which would move events.
+void Conductor::do_chores() {
+  family_.end_polling();
+  run_chores();
+  family_.begin_polling();
+  ran_at_us_ = family_.now_us();
+  ++chores_without_turn_;
 }
 
 void Conductor::note_event() {
@@ -165,20 +183,28 @@ void Conductor::collect_events() {
 Conductor::Demand Conductor::demand() const {
   if (starting_) return {};
   const int64_t now_us = family_.now_us();
-  const std::optional<int64_t> timeout_ms = poll_timeout_ms();
+  const int64_t program_us = time_of(program_deadline_ms(), now_us);
+  int64_t chore_us = time_of(chore_deadline_ms(), now_us);
+  if (!scheduler_) {
+    const int64_t wake_us = std::min(program_us, chore_us);
+    return {.wake_us = wake_us, .is_now = wake_us == now_us};
+  }
+  if (program_us == now_us) {
+    const bool takes_time =
+        (agenda() != nullptr && agenda()->has_referenced_immediates()) || turns_without_rest_ > kFreeTurns;
+    const int64_t cost_us = takes_time ? cost_of_turn_us(turns_without_rest_) : 0;
+    return {.wake_us = std::max(now_us, ran_at_us_ + cost_us), .rival_us = now_us, .is_now = true};
+  }
+  if (chores_without_turn_ > kFreeChores) chore_us = std::max(chore_us, ran_at_us_ + kUsPerMs);
+  return {.wake_us = std::min(program_us, chore_us), .rival_us = program_us, .is_chore = chore_us < program_us};
+}
+
+// Never in the past.
+int64_t Conductor::time_of(int64_t deadline_ms, int64_t now_us) const {
+  if (deadline_ms == Loop::kNoDeadline) return kNever;
   // A real clock jumps by whole milliseconds, just as a sleep would have lasted.
   const int64_t from_us = scheduler_ ? now_us - (now_us % kUsPerMs) : now_us;
-  if (timeout_ms != 0) {
-    const auto deadline_ms = agenda() != nullptr ? agenda()->next_deadline_ms() : std::nullopt;
-    return {.wake_us = timeout_ms ? from_us + (*timeout_ms * kUsPerMs) : kNever,
-            .rival_us = deadline_ms ? from_us + ((*deadline_ms - time_->elapsed_ms()) * kUsPerMs) : kNever};
-  }
-  // V8's own tasks come at unforeseeable moments, so a few turns for queued tasks are free.
-  constexpr int64_t kFreeTurns = 16;
-  const bool takes_time =
-      (agenda() != nullptr && agenda()->has_referenced_immediates()) || turns_without_rest_ > kFreeTurns;
-  return {
-      .wake_us = now_us + (takes_time ? cost_of_turn_us(turns_without_rest_) : 0), .rival_us = now_us, .is_now = true};
+  return std::max(now_us, from_us + ((deadline_ms - time_->elapsed_ms()) * kUsPerMs));
 }
 
 Wish Conductor::wish(const Demand& demand, Activity activity) {

@@ -43,16 +43,20 @@ class Conductor final : public Steering {
     // The same, for the program's own sake.
     int64_t rival_us = kNever;
     bool is_now = false;
+    // The wake is for a chore alone.
+    bool is_chore = false;
   };
 
   // True if the loop is to go on with its turn.
   bool try_turn();
   bool take_turn(const Demand& demand, int64_t wake_us, bool jumps);
+  void do_chores();
   void note_event();
   [[nodiscard]] bool has_others() const;
   Activity look_around();
   void collect_events();
   [[nodiscard]] Demand demand() const;
+  [[nodiscard]] int64_t time_of(int64_t deadline_ms, int64_t now_us) const;
   Wish wish(const Demand& demand, Activity activity);
   [[nodiscard]] size_t running_jobs() const;
   bool has_caught_up(int64_t wake_us);
@@ -83,7 +87,10 @@ class Conductor final : public Steering {
   // Real time less the family's, while the two must pass at one speed.
   std::optional<int64_t> pace_offset_us_;
   int64_t paced_wake_us_ = 0;
+  // The family's time when the loop last ran. What takes time counts from here, as the clock may flow meanwhile.
+  int64_t ran_at_us_ = 0;
   int64_t turns_without_rest_ = 0;
+  int64_t chores_without_turn_ = 0;
   int64_t jumps_without_event_ = 0;
   int64_t last_event_us_ = family_.now_us();
 };

@@ -53,6 +53,57 @@ test('a long conversation with another program gets only so much real delay', ()
   assert.deepEqual(outputs(program, [1]), ['true\n']);
 });
 
+test('immediates run while something outside is waited for', () => {
+  const program = () => {
+    const cat = require('node:child_process').spawn('cat');
+    const spin = (left) => (left > 0 ? setImmediate(spin, left - 1) : cat.stdin.end('done'));
+    setTimeout(spin, 20, 5);
+    cat.stdout.pipe(process.stdout);
+  };
+  assert.deepEqual(outputs(program, [0, 1]), ['done', 'done']);
+});
+
+test("the engine's own tasks do not move a seed's events", () => {
+  const program = () => {
+    const registry = new FinalizationRegistry(() => {});
+    const step = (name, left) => {
+      if (process.env.COLLECTS && name === 'i') {
+        registry.register({});
+        gc();
+      }
+      process.stdout.write(name);
+      if (left === 0) return;
+      const next = () => step(name, left - 1);
+      if (name === 'i') setTimeout(() => setImmediate(next));
+      else if (name === 'f') require('node:fs').stat('/', next);
+      else require('node:crypto').pbkdf2('', '', 1, 8, 'sha256', next);
+    };
+    for (const name of 'ifh') step(name, 12);
+  };
+  const orders = (COLLECTS) =>
+    someSeeds.map((seed) => {
+      const flags = ['--expose-gc', `--schedule=${seed}`];
+      return runScript(program, { flags, env: { ...process.env, COLLECTS } }).stdout;
+    });
+  assert.deepEqual(orders('yes'), orders(''));
+});
+
+test('WebAssembly compiles, and a chain of compilations does not stop the clock', () => {
+  const program = async () => {
+    const empty = Uint8Array.of(0, 0x61, 0x73, 0x6d, 1, 0, 0, 0);
+    await WebAssembly.compile(empty);
+    let waits = true;
+    setTimeout(() => {
+      waits = false;
+    }, 5);
+    while (waits) await WebAssembly.compile(empty);
+    const limit = setTimeout(() => console.log('too late'), 50);
+    console.log(await Atomics.waitAsync(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5).value);
+    clearTimeout(limit);
+  };
+  assert.deepEqual(outputs(program, [0, 1]), ['timed-out\n', 'timed-out\n']);
+});
+
 test('a bad schedule is refused', () => {
   for (const schedule of ['x', '1.5', '1:zz+1', '1:ab']) {
     const { status, stdout, stderr } = runRuntime([`--schedule=${schedule}`, '-p', '1']);
