@@ -27,6 +27,12 @@ function abandonInput(server: REPLServer): string {
   return '';
 }
 
+/** Only for a terminal. */
+export const editorCommand = saying('Type several lines, and run them with Ctrl+D', (server) => {
+  server.editorMode = true;
+  return '// Entering editor mode (Ctrl+D to finish, Ctrl+C to cancel)\n';
+});
+
 export const standardCommands: Record<string, Command> = {
   break: saying('Abandon the expression being typed', abandonInput),
   clear: saying('Abandon it, and also start a new context unless the global one is in use', (server) => {

@@ -5,6 +5,9 @@ import { Script } from '../vm/script.ts';
 
 const parser = lazy(() => import('../module/amaro.ts'));
 
+export const REPL_MODE_SLOPPY = Symbol('repl-sloppy');
+export const REPL_MODE_STRICT = Symbol('repl-strict');
+
 /** Passed to an eval function's callback to ask for more lines. */
 export class Recoverable extends SyntaxError {
   readonly err: unknown;
@@ -47,23 +50,49 @@ function compileAwaiting(code: string, filename: string): Script | undefined {
   return compile(`(async () => { ${code}\n; return [undefined, ${keep}]; })()`, filename);
 }
 
+export function isValidSyntax(code: string): boolean {
+  return [`(async () => { ${code}\n})`, `(${code}\n)`].some((form) => tryCompile(form, '') !== undefined);
+}
+
+interface Evaluator {
+  replMode: symbol;
+  breakEvalOnSigint: boolean;
+  _setRawMode(mode: boolean): boolean | undefined;
+}
+
+function runIn(context: object, script: Script, server: Evaluator | undefined): unknown {
+  const breakOnSigint = server?.breakEvalOnSigint ?? false;
+  // A raw terminal would not turn Ctrl+C into a signal.
+  const wasRaw = breakOnSigint && server?._setRawMode(false);
+  const options = { displayErrors: false, breakOnSigint };
+  try {
+    return context === globalThis ? script.runInThisContext(options) : script.runInContext(context, options);
+  } finally {
+    if (wasRaw) server?._setRawMode(true);
+  }
+}
+
 export type Done = (error: unknown, result?: unknown) => void;
 
-export function evaluate(code: string, context: object, filename: string, done: Done): void {
-  const run = (script: Script) => {
-    const options = { displayErrors: false };
-    return context === globalThis ? script.runInThisContext(options) : script.runInContext(context, options);
-  };
+export function evaluate(
+  this: Evaluator | undefined,
+  code: string,
+  context: object,
+  filename: string,
+  done: Done,
+): void {
+  const run = (script: Script) => runIn(context, script, this);
   const fail = (error: unknown) => done(error || new Error(`A falsy value was thrown: ${error}`));
+  const prologue = this?.replMode === REPL_MODE_STRICT ? "'use strict'; void 0; " : '';
   let result: unknown;
   try {
-    const awaiting = compileAwaiting(code, filename);
+    const awaiting = compileAwaiting(prologue + code, filename);
     if (awaiting !== undefined)
       return void (run(awaiting) as Promise<unknown[]>).then(([value]) => done(null, value), fail);
     // Braces are more likely meant as an object than as a block.
-    let script = /^\s*\{[\s\S]*\}\s*$/.test(code) ? tryCompile(`(${code})`, filename) : undefined;
+    let script = /^\s*\{[\s\S]*\}\s*$/.test(code) ? tryCompile(`${prologue}(${code})`, filename) : undefined;
     try {
-      script ??= compile(code, filename);
+      script ??= compile(prologue + code, filename);
     } catch (error) {
       throw parser().isUnfinished(code) ? new Recoverable(error) : error;
     }

@@ -59,3 +59,38 @@ test('a terminal has completion and a history file', () => {
   assert.match(fs.readFileSync(history, 'utf8'), /^let bicycle.*\nolder$/);
   server.close();
 });
+
+function session(options) {
+  const output = new PassThrough({ encoding: 'utf8' });
+  const server = repl.start({ input: new PassThrough(), output, prompt: '', ...options });
+  return (text, key) => {
+    server.write(text, key);
+    return output.read();
+  };
+}
+
+test('strict mode, an assigned underscore, and a handler of errors', () => {
+  const type = session({ replMode: repl.REPL_MODE_STRICT, handleError: (error) => (error.quiet ? 'ignore' : 'print') });
+  assert.match(type('undeclared = 1\n'), /ReferenceError/);
+  assert.equal(type('_ = 4\n5\n_\n'), 'Expression assignment to _ now disabled.\n4\n5\n4\n');
+  assert.equal(type('throw { quiet: true }\n'), null);
+});
+
+test('what input throws later is shown, and ends nothing', async () => {
+  const type = session();
+  type('void setImmediate(() => { throw new Error("late") })\n');
+  await new Promise(setImmediate);
+  assert.match(type('1\n'), /^Uncaught Error: late/);
+});
+
+test('editor mode runs its lines on Ctrl+D', () => {
+  const type = session({ terminal: true, useColors: false });
+  assert.doesNotMatch(type('.editor\n6\n* 7'), /42|Error/);
+  assert.match(type('', { ctrl: true, name: 'd' }), /42/);
+});
+
+test('a synchronous loop can be interrupted', () => {
+  const [interrupted, ...rest] = answers('process.kill(process.pid, "SIGINT"); for (;;);', '1');
+  assert.match(interrupted, /interrupted by `SIGINT`/);
+  assert.equal(rest.at(-1), '1');
+});

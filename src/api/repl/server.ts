@@ -1,19 +1,17 @@
 // The REPL: a readline Interface that gathers lines until they make a whole input, and prints its value.
-import { Console } from '../console/console_class.ts';
+import { codedError } from '../../engine/errors.ts';
+import { nextTick } from '../../engine/ticks.ts';
+import { AsyncLocalStorage } from '../async_hooks/async_local_storage.ts';
 import fs from '../fs/fs.public.ts';
-import { workingDirectory } from '../module/locations.ts';
-import { makeRequire, moduleAt } from '../module/require_function.ts';
-import { exposeBuiltins } from '../module/string_input.ts';
 import { process } from '../process/process.ts';
 import { Interface, type InterfaceOptions } from '../readline/interface.ts';
+import type { Key } from '../readline/keys.ts';
 import { wantsColor } from '../util/color_support.ts';
-import { inspect } from '../util/inspect.ts';
-import { isNativeError } from '../util/types.ts';
-import { createContext } from '../vm/contexts.ts';
-import { runInContext } from '../vm/script.ts';
-import { type Command, standardCommands } from './commands.ts';
+import { type Command, editorCommand, standardCommands } from './commands.ts';
 import { complete } from './complete.ts';
-import { type Done, evaluate, Recoverable } from './evaluate.ts';
+import { defineLatest, makeScope } from './context.ts';
+import { type Done, evaluate, REPL_MODE_SLOPPY, Recoverable } from './evaluate.ts';
+import { uncaughtText, writer } from './printing.ts';
 
 export interface ReplOptions extends Partial<InterfaceOptions> {
   eval?(code: string, context: object, filename: string, done: Done): void;
@@ -21,6 +19,35 @@ export interface ReplOptions extends Partial<InterfaceOptions> {
   useColors?: boolean;
   useGlobal?: boolean;
   ignoreUndefined?: boolean;
+  replMode?: symbol;
+  breakEvalOnSigint?: boolean;
+  handleError?(error: unknown): 'print' | 'ignore' | 'unhandled';
+}
+
+interface HistoryOptions {
+  filePath?: string;
+  size?: number;
+  removeHistoryDuplicates?: boolean;
+  onHistoryFileLoaded?(error: unknown, server: REPLServer): void;
+}
+
+/** The REPL whose input is running, however many callbacks later. What that throws must not end the process. */
+const evaluating = new AsyncLocalStorage<REPLServer>();
+let isCapturing = false;
+
+function raise(error: unknown): never {
+  throw error;
+}
+
+function captureLateErrors(): void {
+  if (isCapturing) return;
+  isCapturing = true;
+  process.addUncaughtExceptionCaptureCallback((error) => {
+    const server = evaluating.getStore();
+    if (!server?.sayUncaught(error)) return false;
+    server.displayPrompt(true);
+    return true;
+  });
 }
 
 export class REPLServer extends Interface {
@@ -33,6 +60,14 @@ export class REPLServer extends Interface {
   useColors: boolean;
   eval: NonNullable<ReplOptions['eval']>;
   writer: (value: unknown) => string;
+  replMode: symbol;
+  breakEvalOnSigint: boolean;
+  editorMode = false;
+  last: unknown;
+  lastError: unknown;
+  underscoreAssigned = false;
+  underscoreErrAssigned = false;
+  readonly #handleError: ReplOptions['handleError'];
   #mainPrompt: string;
   #buffered = '';
   // Lines that arrive while an input is awaited wait their turn.
@@ -43,13 +78,26 @@ export class REPLServer extends Interface {
   constructor(given: ReplOptions | string = {}) {
     const options = typeof given === 'string' ? { prompt: given } : given;
     const { input = process.stdin, output = process.stdout } = options as InterfaceOptions;
+    if (options.breakEvalOnSigint && options.eval) {
+      throw codedError(
+        TypeError,
+        'ERR_INVALID_REPL_EVAL_CONFIG',
+        'Cannot specify both "breakEvalOnSigint" and "eval" for REPL',
+      );
+    }
     super({ ...options, input, output } as InterfaceOptions);
     this.completer ??= (line, done) => done(null, this.#complete(line));
     this.useGlobal = Boolean(options.useGlobal);
     this.ignoreUndefined = Boolean(options.ignoreUndefined);
     this.useColors = options.useColors ?? (this.terminal && wantsColor(output as object));
     this.eval = options.eval ?? evaluate;
-    this.writer = options.writer ?? ((value) => inspect(value, { colors: this.useColors, showProxy: true }));
+    this.writer = options.writer ?? writer;
+    if (this.writer === writer) writer.options.colors = this.useColors;
+    this.replMode = options.replMode ?? REPL_MODE_SLOPPY;
+    this.breakEvalOnSigint = Boolean(options.breakEvalOnSigint);
+    this.#handleError = options.handleError;
+    if (this.terminal) this.commands.editor = editorCommand;
+    captureLateErrors();
     this.#mainPrompt = this.getPrompt();
     this.resetContext();
     this.on('line', (line: string) => this.#take(line));
@@ -58,23 +106,36 @@ export class REPLServer extends Interface {
     this.displayPrompt();
   }
 
+  get inputStream(): unknown {
+    return this.input;
+  }
+
+  get outputStream(): unknown {
+    return this.output;
+  }
+
+  createContext(): Record<string, unknown> {
+    return makeScope(this);
+  }
+
   resetContext(): void {
-    const scope = this.useGlobal ? globalThis : this.#newContext();
-    const module = moduleAt(`${workingDirectory()}<repl>`, '<repl>');
-    this.context = Object.assign(scope, { module, require: makeRequire(module) });
-    exposeBuiltins(scope);
+    this.context = this.createContext();
+    defineLatest(this);
     this.lines.length = 0;
     this.emit('reset', this.context);
   }
 
-  /** It has the language's own globals, and shares the rest with the main context. */
-  #newContext(): object {
-    const context = createContext();
-    const own: object = runInContext('globalThis', context) as object;
-    for (const [name, property] of Object.entries(Object.getOwnPropertyDescriptors(globalThis))) {
-      if (!(name in own)) Object.defineProperty(context, name, property);
-    }
-    return Object.assign(context, { global: own, console: Reflect.construct(Console, [this.output]) });
+  complete(...args: Parameters<NonNullable<InterfaceOptions['completer']>>): void {
+    this.completer?.(...args);
+  }
+
+  /** In editor mode, Ctrl+D runs what has been typed. */
+  override _ttyWrite(text: unknown, key?: Key | null): void {
+    if (!this.editorMode || !key?.ctrl || key.name !== 'd') return super._ttyWrite(text, key);
+    const code = this.#buffered + this.line;
+    this.editorMode = false;
+    this.clearLine();
+    this.submit(code);
   }
 
   defineCommand(keyword: string, command: Command | Command['action']): void {
@@ -88,7 +149,8 @@ export class REPLServer extends Interface {
 
   displayPrompt(preserveCursor?: boolean): void {
     if (this.closed) return;
-    super.setPrompt(this.#buffered === '' ? this.#mainPrompt : '| ');
+    if (this.editorMode) super.setPrompt('');
+    else super.setPrompt(this.#buffered === '' ? this.#mainPrompt : '| ');
     this.prompt(preserveCursor);
   }
 
@@ -97,61 +159,70 @@ export class REPLServer extends Interface {
   }
 
   /** The file lists the newest input first. */
-  setupHistory(
-    given: string | { filePath: string; size?: number },
-    done?: (error: unknown, server: this) => void,
-  ): void {
-    const { filePath, size = this.historySize } = typeof given === 'string' ? { filePath: given } : given;
+  setupHistory(given: string | HistoryOptions = {}, done?: HistoryOptions['onHistoryFileLoaded']): void {
+    const options: HistoryOptions = typeof given === 'string' ? { filePath: given } : given;
+    const { filePath = '', size = this.historySize, onHistoryFileLoaded = done } = options;
     this.historySize = size;
+    this.removeHistoryDuplicates = options.removeHistoryDuplicates ?? this.removeHistoryDuplicates;
+    if (filePath.trim() !== '') this.#keepHistoryIn(filePath);
+    if (onHistoryFileLoaded !== undefined) nextTick(onHistoryFileLoaded, null, this);
+  }
+
+  #keepHistoryIn(filePath: string): void {
     try {
       fs.appendFileSync(filePath, '', { mode: 0o600 });
-      this.history = String(fs.readFileSync(filePath)).split(/\r?\n/).filter(Boolean).slice(0, size);
+      this.history = String(fs.readFileSync(filePath)).split(/\r?\n/).filter(Boolean).slice(0, this.historySize);
       this.on('history', (history: string[]) => fs.writeFileSync(filePath, history.join('\n')));
     } catch {
       this.say('\nError: Could not open history file.\nREPL session history will not be persisted.\n');
       this.displayPrompt(true);
     }
-    done?.(null, this);
   }
 
   say(text: string): void {
     this.output?.write(text);
   }
 
-  /** Shows an error without the REPL's own frames. */
-  sayUncaught(error: unknown): void {
-    if (isNativeError(error) && typeof error.stack === 'string') {
-      const stack = error.stack.replace(/^REPL\d+:\d+\n/, '').replace(/\n {4}at (REPL\d+|.*node:internal)[\s\S]*/, '');
-      Reflect.set(error, 'stack', stack);
-    }
-    Reflect.set(this.context, '_error', error);
-    const text = this.writer(error).replace(/^\[([\s\S]*)\]( \{[\s\S]*)?$/, isNativeError(error) ? '$1$2' : '$&');
-    this.say(`Uncaught${/^.*\n *\^/.test(text) ? '\n' : ' '}${text}\n`);
+  /** False if the program wants the error left unhandled. */
+  sayUncaught(error: unknown): boolean {
+    const choice = this.#handleError?.(error) ?? 'print';
+    if (choice !== 'print') return choice === 'ignore';
+    if (!this.underscoreErrAssigned) this.lastError = error;
+    this.say(uncaughtText(error, (value) => this.writer(value)));
+    return true;
   }
 
   submit(code: string): void {
     this.#waiting = [];
-    this.eval(`${code}\n`, this.context, `REPL${++this.#count}`, (error, result) => {
+    const done: Done = (error, ...result) => {
       this.#buffered = error instanceof Recoverable ? `${code}\n` : '';
       if (!error) this.#sayResult(code, result);
-      else if (!(error instanceof Recoverable)) this.sayUncaught(error);
+      else if (!(error instanceof Recoverable) && !this.sayUncaught(error))
+        evaluating.exit(() => nextTick(raise, error));
       const waiting = this.#waiting ?? [];
       this.#waiting = undefined;
       this.displayPrompt();
       for (const line of waiting) this.#take(line);
       if (this.closed && this.#waiting === undefined) this.emit('exit');
-    });
+    };
+    evaluating.run(this, () => this.eval(`${code}\n`, this.context, `REPL${++this.#count}`, done));
   }
 
-  #sayResult(code: string, result: unknown): void {
+  /** An eval function may give no value at all. */
+  #sayResult(code: string, result: [unknown?]): void {
     this.lines.push(code);
-    Reflect.set(this.context, '_', result);
-    if (result !== undefined || !this.ignoreUndefined) this.say(`${this.writer(result)}\n`);
+    if (result.length === 0 || (result[0] === undefined && this.ignoreUndefined)) return;
+    if (!this.underscoreAssigned) this.last = result[0];
+    this.say(`${this.writer(result[0])}\n`);
   }
 
   #take(line: string): void {
     this.#warnedOfExit = false;
     if (this.#waiting !== undefined) return void this.#waiting.push(line);
+    if (this.editorMode) {
+      this.#buffered += `${line}\n`;
+      return;
+    }
     const [, keyword, rest = ''] = /^\s*\.([a-z]\w*)(?:\s+(.*?))?\s*$/i.exec(line) ?? [];
     if (keyword !== undefined && keyword in this.commands) return this.commands[keyword].action.call(this, rest);
     if (this.#buffered !== '' || (keyword === undefined && line.trim() !== ''))
@@ -161,7 +232,8 @@ export class REPLServer extends Interface {
   }
 
   #interrupt(): void {
-    const hadInput = this.line !== '' || this.#buffered !== '' || this.#waiting !== undefined;
+    const hadInput = this.line !== '' || this.#buffered !== '' || this.#waiting !== undefined || this.editorMode;
+    this.editorMode = false;
     this.clearLine();
     this.clearBufferedCommand();
     this.#waiting = undefined;
@@ -175,7 +247,7 @@ export class REPLServer extends Interface {
     const read = (name: string) => {
       let value: unknown;
       if (/^[A-Za-z_$][\w$]*$/.test(name) && name !== 'await')
-        evaluate(`(${name})`, this.context, '', (_, found) => (value = found));
+        evaluate.call(undefined, `(${name})`, this.context, '', (_, found) => (value = found));
       return value;
     };
     const words = new Set(this.lines.join(' ').match(/[A-Za-z_$][\w$]*/g));
