@@ -46,9 +46,8 @@ class Context {
     return this.#task.judged && this.#task.failure === undefined;
   }
 
-  /** Failed tests are not rerun, so every attempt is the first. */
   get attempt(): number {
-    return 0;
+    return this.#task.standing?.attempt ?? 0;
   }
 
   diagnostic(message: string): void {

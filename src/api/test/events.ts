@@ -19,7 +19,17 @@ export interface Subject extends Located {
 
 export interface Outcome extends Subject {
   testNumber: number;
-  details: { duration_ms: number; type: 'suite' | 'test'; error?: TestFailure; classname?: string; passed?: boolean };
+  details: {
+    duration_ms: number;
+    type: 'suite' | 'test';
+    error?: TestFailure;
+    classname?: string;
+    passed?: boolean;
+    attempt?: number;
+    passed_on_attempt?: number;
+    /** Its name in the state file of reruns. */
+    rerunKey?: string;
+  };
   classname?: string;
   skip?: boolean | string;
   todo?: boolean | string;

@@ -19,6 +19,7 @@ import { isRegExp } from '../util/types.ts';
 import { type Limits, validateLimits } from './invocation.ts';
 import { Report } from './report.ts';
 import { findFiles, type RunPlan, shardOf } from './run_plan.ts';
+import { orderingFrom } from './settings.ts';
 import { sinkInto, TestsStream } from './tests_stream.ts';
 
 const processes = lazy(() => import('./run_in_processes.ts'));
@@ -26,7 +27,7 @@ const thisProcess = lazy(() => import('./run_in_this_process.ts'));
 
 type Options = Record<string, unknown> & Limits;
 
-const lacking = ['watch', 'coverage', 'randomize', 'randomSeed', 'rerunFailuresFilePath', 'inspectPort'];
+const lacking = ['watch', 'coverage', 'inspectPort'];
 
 function patternsFrom(given: unknown, name: string): string[] {
   return [given ?? []].flat().map((pattern, i) => {
@@ -68,6 +69,8 @@ function planFrom(options: Options): RunPlan {
   validateStringArray(argv, 'options.argv');
   validateObject(env, 'options.env');
   validateLimits(options);
+  const forbidsOnly = options.forbidOnly ?? false;
+  validateBoolean(forbidsOnly, 'options.forbidOnly');
   const tags = [options.testTagFilters ?? []].flat();
   validateStringArray(tags, 'options.testTagFilters');
   return {
@@ -76,6 +79,8 @@ function planFrom(options: Options): RunPlan {
     concurrency: concurrencyFrom(options.concurrency ?? false),
     only,
     forcesExit: forceExit,
+    forbidsOnly,
+    ...orderingFrom(options.randomize, options.randomSeed, options.rerunFailuresFilePath),
     timeout: Number.isFinite(options.timeout) ? options.timeout : undefined,
     namePatterns: patternsFrom(options.testNamePatterns, 'options.testNamePatterns'),
     skipPatterns: patternsFrom(options.testSkipPatterns, 'options.testSkipPatterns'),
@@ -109,7 +114,7 @@ export function run(options: Options = {}): TestsStream {
   async function start(): Promise<void> {
     await (setup as ((events: TestsStream) => unknown) | undefined)?.(events);
     if (isolation === 'none' && plan.files.length > 0) await thisProcess().runInThisProcess(plan, sink);
-    else await processes().runInProcesses(plan, new Report(sink));
+    else await processes().runInProcesses(plan, new Report(sink, plan));
   }
   start().catch((error) => events.destroy(error));
   return events;

@@ -7,7 +7,7 @@ import { resolve } from '../path/posix.ts';
 import type { Outcome, Subject, TestEvent } from './events.ts';
 import { type TestFailure, testFailure } from './failure.ts';
 import type { Report } from './report.ts';
-import type { RunPlan } from './run_plan.ts';
+import { filesInOrder, type RunPlan } from './run_plan.ts';
 import { TestProcess } from './test_process.ts';
 
 class FileRun {
@@ -108,7 +108,7 @@ function startsAhead({ concurrency }: RunPlan): boolean {
 }
 
 export async function runInProcesses(plan: RunPlan, report: Report): Promise<void> {
-  const runs = plan.files.map((file, index) => new FileRun(file, index, plan, report));
+  const runs = filesInOrder(plan).map((file, index) => new FileRun(file, index, plan, report));
   const preparesNext = startsAhead(plan);
   let next = 0;
   async function work(workerId: number): Promise<void> {

@@ -4,7 +4,7 @@ import { urlOfPath } from '../module/locations.ts';
 import { resolve } from '../path/posix.ts';
 import { process } from '../process/process.ts';
 import type { Sink } from './events.ts';
-import type { RunPlan } from './run_plan.ts';
+import { filesInOrder, type RunPlan } from './run_plan.ts';
 import { select } from './selection.ts';
 import { openSession, type Session } from './session.ts';
 
@@ -30,14 +30,13 @@ interface Surroundings {
 
 /** Resolves once the files are loaded. The run ends when the loop has nothing left to do. */
 export function runInThisProcess(plan: RunPlan, sink: Sink, { preload, onEnd }: Surroundings = {}): Promise<void> {
-  const { only, timeout, forcesExit, signal } = plan;
   process.env.NODE_TEST_WORKER_ID = '1';
   select(plan);
-  const session = openSession({ sink, only, timeout, forcesExit });
+  const session = openSession({ ...plan, sink });
   session.onEnd = onEnd;
-  session.cancelOn(signal);
+  session.cancelOn(plan.signal);
   return session.whileLoading(async () => {
     await preload?.();
-    for (const name of plan.files) await load(session, name, resolve(plan.cwd, name));
+    for (const name of filesInOrder(plan)) await load(session, name, resolve(plan.cwd, name));
   });
 }

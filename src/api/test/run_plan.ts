@@ -2,6 +2,7 @@
 import type { AbortSignalLike } from '../../engine/validate.ts';
 import fs from '../fs/fs.public.ts';
 import { basename, resolve } from '../path/posix.ts';
+import { shuffled } from './random_order.ts';
 import type { Filters, Settings } from './settings.ts';
 
 export interface RunPlan extends Settings, Filters {
@@ -23,6 +24,10 @@ export function findFiles(patterns: string[], cwd: string): string[] {
   const expand = (pattern: string) =>
     fs.existsSync(resolve(cwd, pattern)) ? [pattern] : fs.globSync(pattern, { cwd, exclude }).map(String);
   return [...new Set((patterns.length > 0 ? patterns : defaultPatterns).flatMap(expand))].sort();
+}
+
+export function filesInOrder({ files, randomSeed }: RunPlan): string[] {
+  return randomSeed === undefined ? files : shuffled(files, randomSeed);
 }
 
 /** `index` counts from 1. */

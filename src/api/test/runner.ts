@@ -77,7 +77,7 @@ async function runFiles(): Promise<void> {
   const sink = chooseSink();
   const { globalTeardown } = await setUp();
   if (isolation === 'none') return await thisProcess().runInThisProcess(plan, sink, { preload, onEnd: globalTeardown });
-  const report = new Report(sink);
+  const report = new Report(sink, plan);
   await processes().runInProcesses(plan, report);
   if (!report.success) process.exitCode = 1;
   await globalTeardown?.();

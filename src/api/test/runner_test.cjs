@@ -75,3 +75,43 @@ test('a process that is killed fails its file, and the tests that it left open',
   ]);
   assert.deepEqual([status, /signal: 'SIGKILL'/.test(stdout)], [1, true]);
 });
+
+test('a seed gives one order of tests, and every test still runs once', () => {
+  const dir = scratchDir({
+    'r.test.js': `const { describe, it } = require('node:test');
+      for (const suite of 'abc') describe(suite, () => { for (const n of '123') it(suite + n); });`,
+  });
+  const order = (flag) => {
+    const { stdout } = runRuntime(['--test', '--test-reporter=tap', flag], { cwd: dir });
+    return { names: stdout.match(/(?<=ok \d - )\w+/g), seed: /order seed: (\d+)/.exec(stdout)[1] };
+  };
+  const first = order('--test-randomize');
+  assert.deepEqual(order(`--test-random-seed=${first.seed}`), first);
+  assert.equal(first.names.toSorted().join(' '), 'a a1 a2 a3 b b1 b2 b3 c c1 c2 c3');
+  assert.notDeepEqual(order('--test-random-seed=1').names, order('--test-random-seed=2').names);
+});
+
+test('a rerun runs only what has not passed, and reports all', () => {
+  const dir = scratchDir({
+    'r.test.js': `const { describe, it } = require('node:test');
+      const flaky = (n) => it('t' + n, (t) => { console.log('ran' + n); if (t.attempt < n) throw 1; });
+      describe('sound', () => flaky(0));
+      describe('mixed', () => { flaky(-1); flaky(1); flaky(2); });`,
+  });
+  const attempts = [0, 1, 2].map(() => {
+    const { stdout, status } = runRuntime(['--test', '--test-rerun-failures=state.json'], { cwd: dir });
+    return `${stdout.match(/ran-?\d|(tests|suites) \d/g)} ${status}`;
+  });
+  assert.deepEqual(attempts, [
+    'ran0,ran-1,ran1,ran2,tests 4,suites 2 1',
+    'ran1,ran2,tests 4,suites 2 1',
+    'ran2,tests 4,suites 2 0',
+  ]);
+});
+
+test('--test-forbid-only refuses a marked test', () => {
+  const dir = scratchDir({ 'o.test.js': 'require("node:test").only("one")' });
+  const { stdout, status } = runRuntime(['--test', '--test-forbid-only'], { cwd: dir });
+  assert.match(stdout, /only option is not allowed/);
+  assert.equal(status, 1);
+});

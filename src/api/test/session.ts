@@ -1,6 +1,7 @@
 // The run as a whole: it owns the root, reports results in the order of declaration, blames stray
 // errors on the test that caused them, and sets the exit code.
 import { invalidState } from '../../engine/errors.ts';
+import { lazy } from '../../engine/lazy.ts';
 import type { AbortSignalLike } from '../../engine/validate.ts';
 import { process } from '../process/process.ts';
 import { setImmediate } from '../timers/immediates.ts';
@@ -8,12 +9,15 @@ import type { Sink } from './events.ts';
 import { type TestFailure, testFailure } from './failure.ts';
 import { watchLimits } from './invocation.ts';
 import { Report } from './report.ts';
+import type { EarlierAttempts } from './reruns.ts';
 import { isSelected } from './selection.ts';
 import { type Settings, settingsFromFlags } from './settings.ts';
 import { chooseSink } from './sinks.ts';
 import { type Progress, runningTask, Task } from './task.ts';
 import { locationOf, outcomeOf, subjectOf } from './task_events.ts';
 import { placeOf } from './wording.ts';
+
+const reruns = lazy(() => import('./reruns.ts'));
 
 const stalled = 'Promise resolution is still pending but the event loop has already resolved';
 
@@ -46,19 +50,22 @@ export function openSession(settings: SessionSettings): Session {
 
 export class Session implements Progress {
   readonly root: Task;
+  readonly settings: Settings;
+  readonly earlierAttempts: EarlierAttempts | undefined;
   entryFile: string | undefined = process.argv[1];
   /** Called once the report is complete. */
   onEnd: (() => unknown) | undefined;
   private readonly report: Report;
-  private readonly forcesExit: boolean;
   private readonly cursors: Cursor[];
   private cancellation: TestFailure | undefined;
   private awaitsMoreFiles = false;
   private ended = false;
 
-  constructor({ sink, only, timeout, forcesExit }: SessionSettings) {
-    this.report = new Report(sink);
-    this.forcesExit = forcesExit;
+  constructor(settings: SessionSettings) {
+    const { sink, only, timeout, rerunFile } = settings;
+    this.settings = settings;
+    this.earlierAttempts = rerunFile === undefined ? undefined : new (reruns().EarlierAttempts)(rerunFile);
+    this.report = new Report(sink, settings);
     const location = this.entryFile === undefined ? undefined : { file: this.entryFile, line: 1, column: 1 };
     this.root = new Task(
       { kind: 'root', name: '<root>', options: { timeout }, body: undefined, location },
@@ -125,7 +132,7 @@ export class Session implements Progress {
     setImmediate(async () => {
       if (!this.root.isIdle || this.awaitsMoreFiles) return;
       await this.root.runAfterHooks();
-      if (!this.forcesExit) return;
+      if (!this.settings.forcesExit) return;
       await this.end();
       setImmediate(() => process.exit());
     });

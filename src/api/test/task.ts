@@ -11,15 +11,20 @@ import { type TestFailure, testFailure } from './failure.ts';
 import { type Body, type Hook, invoke, runHook, watchLimits } from './invocation.ts';
 import type { MockTracker } from './mock_tracker.ts';
 import { Plan } from './plan.ts';
+import { draw } from './random_order.ts';
+import type { EarlierAttempts, Standing } from './reruns.ts';
 import { isSelected } from './selection.ts';
+import type { Settings } from './settings.ts';
 
 const errorChecks = lazy(() => import('../assert/error_checks.ts'));
 const aborts = lazy(() => import('../events/abort.ts'));
 
 export type HookName = 'before' | 'after' | 'beforeEach' | 'afterEach';
 
-/** What the tree tells the session. */
+/** What the tree tells the session, and asks of it. */
 export interface Progress {
+  readonly settings: Settings;
+  readonly earlierAttempts: EarlierAttempts | undefined;
   /** The test file that is being loaded. */
   readonly entryFile: string | undefined;
   queued(task: Task): void;
@@ -48,6 +53,8 @@ export class Task {
   /** Its own and its ancestors'. */
   readonly tags: readonly string[];
   readonly progress: Progress;
+  /** Defined if failures are rerun. */
+  readonly standing: Standing | undefined;
   readonly context: TestContext | SuiteContext;
   readonly children: Task[] = [];
   readonly diagnostics: string[] = [];
@@ -83,11 +90,14 @@ export class Task {
   private nextChild = 0;
   private runningChildren = 0;
 
-  constructor({ kind, name, options, body, location }: Declaration, parent: Task | undefined, progress: Progress) {
+  constructor(declaration: Declaration, parent: Task | undefined, progress: Progress) {
+    const { kind, name, options, body, location } = declaration;
+    const standing = parent && progress.earlierAttempts?.standingOf(declaration);
+    this.standing = standing;
     this.kind = kind;
     this.name = name;
     this.options = options;
-    this.body = body;
+    this.body = this.hasPassedBefore ? () => standing?.children.map((child) => this.add(child)) : body;
     this.location = location;
     this.parent = parent;
     this.progress = progress;
@@ -103,7 +113,7 @@ export class Task {
     this.concurrency = concurrency === true ? Infinity : concurrency || 1;
     this.timeout = options.timeout ?? parent?.timeout;
     this.context = kind === 'suite' ? new SuiteContext(this) : new TestContext(this);
-    if (options.plan !== undefined) this.plan = new Plan(options.plan, false);
+    if (options.plan !== undefined && !this.hasPassedBefore) this.plan = new Plan(options.plan, false);
   }
 
   get signal(): AbortController['signal'] {
@@ -129,6 +139,10 @@ export class Task {
     return this.options.expectFailure ?? this.parent?.expectsFailure;
   }
 
+  private get hasPassedBefore(): boolean {
+    return this.standing?.passedOnAttempt !== undefined;
+  }
+
   private get whenOver(): Promise<void> {
     return this.isOver ? Promise.resolve() : (this.done ??= Promise.withResolvers()).promise;
   }
@@ -140,6 +154,9 @@ export class Task {
   /** Resolves when the new child is over. In a suite it resolves at once, or a body that awaits it would never end. */
   add(declaration: Declaration): Promise<void> {
     if (this.isOver && this.parent !== undefined) return this.addTooLate(declaration);
+    if (declaration.options.only && this.progress.settings.forbidsOnly) {
+      throw testFailure('The only option is not allowed when forbidOnly is enabled', 'testCodeFailure');
+    }
     const child = new Task(declaration, this, this.progress);
     this.children.push(child);
     if (declaration.options.only) child.markOnly();
@@ -213,13 +230,26 @@ export class Task {
     while (this.admitsChildren && this.preparation === undefined) {
       while (this.queuedChildren < this.children.length) this.progress.queued(this.children[this.queuedChildren++]);
       if (this.runningChildren >= this.concurrency || this.nextChild === this.children.length) return;
-      const child = this.children[this.nextChild++];
+      const child = this.takeNextChild();
       if (this.failure?.failureType === 'hookFailed')
         child.stop(this.kind === 'suite' ? testFailure(unfinished, 'cancelledByParent') : this.failure);
       if (child.state !== 'waiting') continue;
       this.runningChildren++;
       runInContext(child.declaredIn, () => runningTask.run(child, () => child.run()), undefined);
     }
+  }
+
+  /** The report follows the list, so a child that is drawn moves to its place there. */
+  private takeNextChild(): Task {
+    const { children } = this;
+    const { randomSeed } = this.progress.settings;
+    const next = this.nextChild++;
+    const drawn =
+      randomSeed === undefined ? next : next + draw(randomSeed, children[next].name, children.length - next);
+    if (drawn !== next && children[next].state === 'waiting' && children[drawn].state === 'waiting') {
+      [children[next], children[drawn]] = [children[drawn], children[next]];
+    }
+    return children[next];
   }
 
   private async run(): Promise<void> {
@@ -273,14 +303,14 @@ export class Task {
     this.admitChildren();
     if (this.kind === 'test' && this.body !== undefined) await invoke(this.body, this.context);
     // The list may grow meanwhile.
-    for (const child of this.children) if (!child.isOver) await child.whenOver;
+    for (let i = 0; i < this.children.length; i++) while (!this.children[i].isOver) await this.children[i].whenOver;
     if (this.preparation !== undefined) await this.preparation;
     if (this.plan !== undefined) await this.plan.check();
   }
 
   /** Outer hooks go first on the way in, and last on the way out. */
   private eachHooks(name: 'beforeEach' | 'afterEach'): readonly Hook[] {
-    if (this.parent === undefined) return none;
+    if (this.parent === undefined || this.hasPassedBefore) return none;
     const outer = this.parent.eachHooks(name);
     const inner = this.parent.hooks?.[name];
     if (inner === undefined) return outer;
@@ -302,7 +332,7 @@ export class Task {
   private judge(): void {
     this.judged = true;
     const expectation = this.expectsFailure;
-    if (!expectation || this.kind !== 'test') return;
+    if (!expectation || this.kind !== 'test' || this.hasPassedBefore) return;
     const { failure } = this;
     this.failure =
       failure === undefined ? testFailure('test was expected to fail but passed', 'expectedFailure') : undefined;

@@ -22,10 +22,14 @@ export function subjectOf({ name, nesting, id, parent, tags, location }: Task): 
 
 export function outcomeOf(task: Task): Outcome {
   const outcome = subjectOf(task) as Outcome;
-  const { kind, failure, skip, todo, parent } = task;
+  const { kind, failure, skip, todo, parent, standing } = task;
   outcome.testNumber = task.number;
   outcome.details = { duration_ms: task.durationMs, type: kind === 'suite' ? kind : 'test' };
   if (failure !== undefined) outcome.details.error = failure;
+  if (standing !== undefined) {
+    const { attempt, passedOnAttempt, key } = standing;
+    Object.assign(outcome.details, { attempt, passed_on_attempt: passedOnAttempt, rerunKey: key });
+  }
   if (parent?.parent !== undefined) outcome.classname = outcome.details.classname = parent.path().join('.');
   if (skip) outcome.skip = skip;
   else if (todo) outcome.todo = todo;

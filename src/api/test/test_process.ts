@@ -8,15 +8,19 @@ import type { RunPlan } from './run_plan.ts';
 
 // The runner's own options, and those that the plan gives again.
 const withValue =
-  /^(-[ep]|-pe|--eval|--print|--input-type|--(experimental-)?test-(reporter|reporter-destination|concurrency|shard|isolation|global-setup|timeout|name-pattern|skip-pattern|tag-filter))(=|$)/;
+  /^(-[ep]|-pe|--eval|--print|--input-type|--(experimental-)?test-(reporter|reporter-destination|concurrency|shard|isolation|global-setup|timeout|name-pattern|skip-pattern|tag-filter|random-seed|rerun-failures))(=|$)/;
 
 function optionsFor(plan: RunPlan): string[] {
   const takesNext = (word = '') => withValue.test(word) && !word.includes('=');
-  const isOwn = (word: string) => withValue.test(word) || /^--test(-only|-force-exit)?$/.test(word);
+  const isOwn = (word: string) =>
+    withValue.test(word) || /^--test(-only|-force-exit|-forbid-only|-randomize)?$/.test(word);
   return [
     ...process.execArgv.filter((word, index, words) => !isOwn(word) && !takesNext(words[index - 1])),
     ...(plan.only ? ['--test-only'] : []),
     ...(plan.forcesExit ? ['--test-force-exit'] : []),
+    ...(plan.forbidsOnly ? ['--test-forbid-only'] : []),
+    ...(plan.randomSeed === undefined ? [] : [`--test-random-seed=${plan.randomSeed}`]),
+    ...(plan.rerunFile === undefined ? [] : [`--test-rerun-failures=${plan.rerunFile}`]),
     ...(plan.timeout === undefined ? [] : [`--test-timeout=${plan.timeout}`]),
     ...plan.namePatterns.map((pattern) => `--test-name-pattern=${pattern}`),
     ...plan.skipPatterns.map((pattern) => `--test-skip-pattern=${pattern}`),

@@ -32,7 +32,9 @@ export function titleOf(outcome: Outcome, colors: boolean): string {
   if (outcome.details.error !== undefined) [mark, color] = outcome.todo ? ['⚠', 'yellow'] : ['✖', 'red'];
   else if (outcome.skip) [mark, color] = ['﹣', 'gray'];
   const directive = directiveOf(outcome);
-  const remark = directive ? ` # ${directive.reason || directive.word}` : '';
+  const { passed_on_attempt: attempt } = outcome.details;
+  const earlier = attempt === undefined ? '' : ` (passed on attempt ${attempt})`;
+  const remark = earlier + (directive ? ` # ${directive.reason || directive.word}` : '');
   return `${tint(`${mark} ${outcome.name}`, color, colors)} ${tint(`(${roundedMs(outcome)}ms)`, 'gray', colors)}${remark}`;
 }
 
