@@ -1,6 +1,7 @@
 #include <fcntl.h>
 #include <malloc.h>
 #include <sys/resource.h>
+#include <v8-initialization.h>
 
 #include <csignal>
 #include <cstdio>
@@ -68,6 +69,13 @@ void keep_freed_memory() {
   mallopt(M_TRIM_THRESHOLD, 128 << 20);
 }
 
+// WebAssembly then checks its memory's bounds by guard pages instead of by code, at 8 GB of addresses for each memory.
+void use_guard_pages_for_wasm(const Launch& launch) {
+  rlimit addresses{};
+  if (launch.has("--disable-wasm-trap-handler") || getrlimit(RLIMIT_AS, &addresses) != 0) return;
+  if (addresses.rlim_cur == RLIM_INFINITY) v8::V8::EnableWebAssemblyTrapHandler(/*use_v8_signal_handler=*/true);
+}
+
 int run(int argc, char** argv) {
   keep_freed_memory();
   prepare_process();
@@ -83,6 +91,7 @@ int run(int argc, char** argv) {
     return refuse(argv[0], "bad option: " + unknown.front(), kBadUsage);
   }
 
+  use_guard_pages_for_wasm(command->launch);
   const Image image = Image::parse(embedded_image());
   Platform platform;
   Pool pool;

@@ -1,6 +1,10 @@
 #include "runtime/options.h"
 
+#include <uv.h>
+
 #include <algorithm>
+#include <cmath>
+#include <cstdlib>
 
 #include "engine/option_table.h"
 
@@ -120,6 +124,26 @@ Result<void> check_values(const Launch& launch) {
     if (!std::ranges::contains(kModes, modes->second.back()))
       return bad_usage("invalid value for --unhandled-rejections");
   }
+  if (const auto modes = launch.options.find("--disable-proto"); modes != launch.options.end()) {
+    if (modes->second.back() != "delete" && modes->second.back() != "throw")
+      return bad_usage("invalid mode passed to --disable-proto");
+  }
+  return {};
+}
+
+// It goes last, to override --max-old-space-size.
+Result<void> add_heap_share(CommandLine& command) {
+  const auto shares = command.launch.options.find("--max-old-space-size-percentage");
+  if (shares == command.launch.options.end()) return {};
+  const std::string& text = shares->second.back();
+  const double percent = std::strtod(text.c_str(), nullptr);
+  if (std::isnan(percent) || percent <= 0 || percent > 100) {
+    return bad_usage("--max-old-space-size-percentage must be greater than 0 and up to 100. Got: " + text);
+  }
+  const uint64_t allowed = uv_get_constrained_memory();
+  const uint64_t total_mb = std::min(uv_get_total_memory(), allowed == 0 ? UINT64_MAX : allowed) >> 20;
+  const auto share_mb = static_cast<uint64_t>(static_cast<double>(total_mb) * percent / 100);
+  command.engine_flags.push_back("--max-old-space-size=" + std::to_string(share_mb));
   return {};
 }
 
@@ -138,6 +162,7 @@ Result<CommandLine> parse_command_line(std::span<const std::string> words, std::
   if (used < words.size() && words[used] == "--") ++used;
   out.launch.arguments.assign_range(words.subspan(used));
   TRY(check_values(out.launch));
+  TRY(add_heap_share(out));
   return out;
 }
 

@@ -12,6 +12,16 @@ const runScript = lazy(() => import('./run_script.ts'));
 const watch = lazy(() => import('./watch.ts'));
 const testRunner = lazy(() => import('../api/test/runner.ts'));
 const explore = lazy(() => import('../observe/explore/start.ts'));
+const diagnostics = lazy(() => import('../api/process/diagnostic_options.ts'));
+const protoGuard = lazy(() => import('../api/vm/disable_proto.ts'));
+
+const diagnosticFlags = [
+  '--report-on-signal',
+  '--report-uncaught-exception',
+  '--heap-prof',
+  '--heapsnapshot-signal',
+  '--trace-exit',
+];
 
 /** Starts what watches or steers the program, before any of it runs. */
 export function startLoopTools(threadId = 0): void {
@@ -20,6 +30,10 @@ export function startLoopTools(threadId = 0): void {
   if (hasFlag('--stalls')) stalls().start();
   if (hasFlag('--why-alive')) whyAlive().start();
   if (hasFlag('--cpu-prof')) profiles().start();
+  if (diagnosticFlags.some(hasFlag)) diagnostics().start();
+  if (hasFlag('--disable-proto')) protoGuard().disableProto(globalThis);
+  if (hasFlag('--no-experimental-global-navigator'))
+    for (const name of ['navigator', 'Navigator']) Reflect.deleteProperty(globalThis, name);
   const watchList = readVariable('RONDO_WATCH_LIST');
   if (watchList !== undefined) watch().reportLoadedFiles(watchList);
 }

@@ -10,13 +10,15 @@ import { process } from '../api/process/process.ts';
 import { clearTimeout, setTimeout, type Timeout } from '../api/timers/timeouts.ts';
 import { loadBuiltin } from '../engine/builtins.ts';
 import { atExit } from '../engine/lifecycle.ts';
-import { hasFlag, optionValues } from '../engine/options.ts';
+import { hasFlag, optionValue, optionValues } from '../engine/options.ts';
 
 // Editors save in several steps.
 const quietMs = 100;
 
 function withoutWatchOptions(words: readonly string[]): string[] {
-  return words.filter((word, index) => !word.startsWith('--watch') && words[index - 1] !== '--watch-path');
+  return words.filter(
+    (word, index) => !word.startsWith('--watch') && !/^--watch-(path|kill-signal)$/.test(words[index - 1]),
+  );
 }
 
 class Supervisor {
@@ -56,7 +58,7 @@ class Supervisor {
     this.#timer = setTimeout(() => {
       this.#restarting = true;
       if (this.#child === undefined) this.run();
-      else this.#child.kill();
+      else this.#child.kill(optionValue('--watch-kill-signal'));
     }, quietMs);
   }
 

@@ -52,6 +52,7 @@ export interface Messenger extends EventEmitter {
 export class Control extends EventEmitter {
   readonly #handle: ConnectionHandle | undefined;
   #isChosen = false;
+  #references = 0;
 
   constructor(handle: ConnectionHandle | undefined) {
     super();
@@ -72,9 +73,14 @@ export class Control extends EventEmitter {
     this.#handle?.unref();
   }
 
-  /** Has no effect once the program has called ref() or unref(). */
-  referenceByDefault(referenced: boolean): void {
-    if (!this.#isChosen) this.#handle?.setReferenced(referenced);
+  // These two are undocumented, but execa calls them. They have no effect after ref() or unref().
+
+  refCounted(): void {
+    if (++this.#references === 1 && !this.#isChosen) this.#handle?.ref();
+  }
+
+  unrefCounted(): void {
+    if (--this.#references === 0 && !this.#isChosen) this.#handle?.unref();
   }
 }
 

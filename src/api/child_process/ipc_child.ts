@@ -20,12 +20,10 @@ export function connectToParent(): void {
 
   // The channel keeps the child alive only while it listens for something that the channel can bring.
   const isFromChannel = (event: unknown): boolean => event === 'message' || event === 'disconnect';
-  channel?.referenceByDefault(false);
-  process.on('newListener', (event: unknown) => isFromChannel(event) && channel?.referenceByDefault(true));
-  process.on('removeListener', (event: unknown) => {
-    if (!isFromChannel(event)) return;
-    channel?.referenceByDefault(process.listenerCount('message') + process.listenerCount('disconnect') > 0);
-  });
+  channel?.refCounted();
+  channel?.unrefCounted();
+  process.on('newListener', (event: unknown) => isFromChannel(event) && channel?.refCounted());
+  process.on('removeListener', (event: unknown) => isFromChannel(event) && channel?.unrefCounted());
 
   const workerId = takeVariable('NODE_UNIQUE_ID');
   if (workerId !== undefined) clusterWorker().becomeWorker(Number(workerId));

@@ -43,3 +43,15 @@ test('a server counts a connection that a child holds', async () => {
   await closed;
   child.disconnect();
 });
+
+test('a counted reference keeps a child alive, and a counted release lets one with a listener end', async () => {
+  const dir = scratchDir({
+    'counted.cjs': `process.on('message', (text) => { process.send(text); process.channel.unrefCounted(); });
+      process.channel.refCounted();
+      process.channel.unrefCounted();`,
+  });
+  const child = fork(`${dir}/counted.cjs`);
+  child.send('once');
+  const [[text], [code]] = await Promise.all([once(child, 'message'), once(child, 'exit')]);
+  assert.deepEqual([text, code], ['once', 0]);
+});

@@ -11,6 +11,7 @@ import {
   commandOf,
   defaultMaxBuffer,
   inShell,
+  type Launch,
   type Options,
   ownOptions,
   planLaunch,
@@ -39,9 +40,7 @@ function inputBytes(input: unknown, encoding: BufferEncoding | undefined): Array
   throw invalidArgType('options.stdio[0]', ['string', 'Buffer', 'TypedArray', 'DataView'], input);
 }
 
-export function spawnSync(file: unknown, args?: unknown, options?: unknown): SyncResult {
-  const launch = planLaunch(file, args, options);
-  validateLimits(launch);
+function runToEnd(launch: Launch & { args: string[] }): SyncResult {
   const killSignal = checkedKillSignal(launch.killSignal);
   const encoding = launch.encoding && launch.encoding !== 'buffer' ? (launch.encoding as BufferEncoding) : undefined;
   const { sources } = planStdio(launch.stdio, true);
@@ -65,6 +64,15 @@ export function spawnSync(file: unknown, args?: unknown, options?: unknown): Syn
     stdout: output?.[1],
     stderr: output?.[2],
   };
+}
+
+/** process.binding('spawn_sync'). Coverage tools wrap its method, to edit each child's environment. */
+export const spawner = { spawn: runToEnd };
+
+export function spawnSync(file: unknown, args?: unknown, options?: unknown): SyncResult {
+  const launch = planLaunch(file, args, options);
+  validateLimits(launch);
+  return spawner.spawn(launch);
 }
 
 function stdoutOrThrow(result: SyncResult, options: Options, command: string): Output {

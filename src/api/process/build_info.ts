@@ -1,9 +1,10 @@
 // What this build is and has, under the names by which programs ask Node.
 
 import { isBuiltinName } from '../../engine/builtins.ts';
+import { defineLazy } from '../../engine/lazy.ts';
 import { hasFlag } from '../../engine/options.ts';
 import { ownVersions } from './process_binding.js';
-import { libraryVersions } from './versions_binding.js';
+import { brotliVersion, libraryVersions } from './versions_binding.js';
 
 const [rondo, node] = ownVersions();
 
@@ -20,6 +21,7 @@ for (const [name, value] of [
 ]) {
   Object.defineProperty(versions, name, { value, enumerable: true, configurable: true });
 }
+defineLazy(versions, { brotli: brotliVersion });
 
 export const config = Object.freeze({
   target_defaults: Object.freeze({ default_configuration: 'Release' }),
@@ -27,6 +29,7 @@ export const config = Object.freeze({
     host_arch: 'x64',
     target_arch: 'x64',
     icu_small: false,
+    napi_build_version: '10',
     node_module_version: moduleVersion,
     v8_enable_i18n_support: 1,
   }),

@@ -2,6 +2,7 @@
 import { throwSiteOf } from '../../engine/engine_binding.js';
 import { lazy } from '../../engine/lazy.ts';
 import { runExitHooks } from '../../engine/lifecycle.ts';
+import { hasFlag } from '../../engine/options.ts';
 import { emittedAt } from '../events/emitter.ts';
 import { ownVersions } from './process_binding.js';
 import { writeRawStderr } from './raw_stderr.ts';
@@ -59,8 +60,8 @@ export function printFatal(error: unknown, knownSite: string): void {
   const site = knownSite || throwSiteOf(error) || firstThatWorks(() => siteFromStack(stack()));
   // vm puts the site into a stack itself.
   const head = site === '' || body.includes(site) ? '' : `${site}\n`;
-  const text = `${head}${body}\n\nrondo ${ownVersions()[0]}\n`;
+  const tail = hasFlag('--no-extra-info-on-fatal-exception') ? '' : `\nrondo ${ownVersions()[0]}\n`;
   // What the program has written comes first.
   runExitHooks();
-  writeRawStderr(text);
+  writeRawStderr(`${head}${body}\n${tail}`);
 }

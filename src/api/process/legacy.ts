@@ -1,22 +1,32 @@
 // Undocumented members of `process` that packages still call.
 import { loadBuiltin } from '../../engine/builtins.ts';
+import { drain } from '../../engine/door.ts';
 import { errorName, systemErrors } from '../../engine/engine_binding.js';
-import { lazy } from '../../engine/lazy.ts';
+import { defineLazy, lazy } from '../../engine/lazy.ts';
 import { hasFlag } from '../../engine/options.ts';
 import { warnDeprecated } from '../../engine/warnings.ts';
+import { builtinModules } from '../module/builtin_modules.ts';
 import { process } from './process_object.ts';
 import { writeRawStderr } from './raw_stderr.ts';
 
 const formatting = lazy(() => import('../util/format.ts'));
+
+const syncSpawns = lazy(() => import('../child_process/sync.ts'));
 
 const builtin = (name: string) => loadBuiltin(name) as Record<string, unknown>;
 
 /** The bindings that hold only what the public modules also offer. */
 const bindings: Record<string, () => unknown> = {
   buffer: () => ({ kMaxLength: builtin('buffer').kMaxLength, kStringMaxLength: builtin('buffer').kStringMaxLength }),
-  constants: () => ({ os: builtin('os').constants, fs: builtin('fs').constants, zlib: builtin('zlib').constants }),
+  config: () => ({ hasIntl: true, hasOpenSSL: true, hasInspector: false, bits: 64 }),
+  constants: () =>
+    defineLazy({}, Object.fromEntries(['os', 'fs', 'crypto', 'zlib'].map((id) => [id, () => builtin(id).constants]))),
   // Loaders look here for functions to wrap, and do without. rondo's fs would call none of them.
   fs: () => ({}),
+  http_parser: () => ({ HTTPParser: builtin('_http_common').HTTPParser, methods: builtin('_http_common').methods }),
+  // Packages read its keys, to learn the builtins' names. The values would be sources.
+  natives: () => Object.fromEntries(builtinModules.map((id) => [id.replace('node:', ''), ''])),
+  spawn_sync: () => syncSpawns().spawner,
   util: () => builtin('util/types'),
   uv: () => ({
     errname: errorName,
@@ -35,6 +45,11 @@ export function binding(name: string): unknown {
 
 export function _rawDebug(...args: unknown[]): void {
   writeRawStderr(`${formatting().format(...args)}\n`);
+}
+
+/** For packages that turn the loop by hand. */
+export function _tickCallback(): void {
+  drain();
 }
 
 export function openStdin(): unknown {

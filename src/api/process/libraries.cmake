@@ -1,1 +1,1 @@
-rondo_link(brotlienc crypto icuuc zstd)
+rondo_link(brotlienc icuuc)

@@ -1,6 +1,7 @@
 // The members of `process`. Those that depend on the run, or are rarely used, are made on first read.
 import { elapsedMs } from '../../engine/engine_binding.js';
 import { defineLazy, exportsOf, lazy } from '../../engine/lazy.ts';
+import { optionValues } from '../../engine/options.ts';
 import { nextTick as queueTick } from '../../engine/ticks.ts';
 import { validateString } from '../../engine/validate.ts';
 import type { EventEmitter } from '../events/emitter.ts';
@@ -14,6 +15,7 @@ import { process } from './process_object.ts';
 import { _getActiveHandles, _getActiveRequests, getActiveResourcesInfo } from './resources.ts';
 import { role } from './role.ts';
 import {
+  addUncaughtExceptionCaptureCallback,
   hasUncaughtExceptionCaptureCallback,
   offerToProgram,
   setUncaughtExceptionCaptureCallback,
@@ -62,6 +64,8 @@ const eager = {
   arch: 'x64',
   platform: 'linux',
   release: { name: 'node' },
+  domain: null,
+  debugPort: 9229,
   _exiting: false,
   _fatalException: offerToProgram,
   nextTick: queueTick,
@@ -77,6 +81,7 @@ const eager = {
   _getActiveHandles,
   _getActiveRequests,
   setUncaughtExceptionCaptureCallback,
+  addUncaughtExceptionCaptureCallback,
   hasUncaughtExceptionCaptureCallback,
   getBuiltinModule,
   setSourceMapsEnabled(enabled: boolean): void {
@@ -96,7 +101,8 @@ const onFirstRead = {
   ...exportsOf(allowedFlagsModule, 'allowedNodeEnvironmentFlags'),
   ...exportsOf(envModule, 'loadEnvFile'),
   ...exportsOf(finalizationModule, 'finalization'),
-  ...exportsOf(legacyModule, 'binding', '_rawDebug', 'openStdin'),
+  ...exportsOf(legacyModule, 'binding', '_rawDebug', '_tickCallback', 'openStdin'),
+  _preload_modules: () => optionValues('--require'),
   ...exportsOf(reportModule, 'report'),
   ...exportsOf(control, 'umask', 'execve', 'ref', 'unref'),
   ...exportsOf(signals, 'kill', '_kill'),

@@ -122,3 +122,19 @@ test('a member made on first read becomes plain data, and process stays out of d
     console.log(value === first, writable, isFast, process.pid > 0);`;
   assert.strictEqual(runScript(program, { flags: ['--allow-natives-syntax'] }).stdout, 'true true true true\n');
 });
+
+test("bindings give the builtins' names, and a place to edit a synchronous child's environment", () => {
+  assert.ok(Object.keys(process.binding('natives')).includes('fs'));
+  const binding = process.binding('spawn_sync');
+  const { spawn } = binding;
+  binding.spawn = (options) => spawn({ ...options, envPairs: ['RONDO_WRAPPED=1'] });
+  assert.equal(runScript('console.log(process.env.RONDO_WRAPPED)').stdout, '1\n');
+  binding.spawn = spawn;
+});
+
+test('reading process.versions loads no library', () => {
+  const program = `const libraries = () => new Set(require('fs').readFileSync('/proc/self/maps', 'utf8').match(/\\/.*/g)).size;
+    const before = libraries();
+    console.log(/^\\d+\\.\\d+\\.\\d+$/.test(process.versions.openssl), libraries() - before)`;
+  assert.equal(runScript(program).stdout, 'true 0\n');
+});

@@ -2,6 +2,7 @@
 import { codedError, invalidArgType } from '../../engine/errors.ts';
 import { lazy } from '../../engine/lazy.ts';
 import { hasFlag } from '../../engine/options.ts';
+import { validateFunction } from '../../engine/validate.ts';
 import { emitExit, reallyExit } from './exit.ts';
 import { abortNow } from './process_binding.js';
 import { process } from './process_object.ts';
@@ -16,6 +17,9 @@ const listenerFailedExitCode = 7;
 let capture: ((error: unknown) => void) | null = null;
 /** The domain module, once loaded, is offered an error before the listeners are. */
 export const firstRefusal: { offer?: (error: unknown) => boolean } = {};
+/** What is to be written after the error that ends the process. */
+export const lastWords: { report?: ((error: unknown) => void) | undefined } = {};
+const addedCaptures: ((error: unknown) => unknown)[] = [];
 let abortsByRequest = false;
 
 export function abortOnUncaught(): void {
@@ -34,6 +38,11 @@ export function setUncaughtExceptionCaptureCallback(callback: ((error: unknown) 
   capture = callback;
 }
 
+export function addUncaughtExceptionCaptureCallback(callback: (error: unknown) => unknown): void {
+  validateFunction(callback, 'fn');
+  addedCaptures.unshift(callback);
+}
+
 export function hasUncaughtExceptionCaptureCallback(): boolean {
   return capture !== null;
 }
@@ -42,14 +51,22 @@ export function hasUncaughtExceptionCaptureCallback(): boolean {
 export function offerToProgram(error: unknown, fromPromise = false): boolean {
   const origin = fromPromise ? 'unhandledRejection' : 'uncaughtException';
   process.emit('uncaughtExceptionMonitor', error, origin);
-  if (capture === null) return firstRefusal.offer?.(error) || process.emit('uncaughtException', error, origin);
-  capture(error);
-  return true;
+  if (capture !== null) {
+    capture(error);
+    return true;
+  }
+  if (firstRefusal.offer?.(error) || addedCaptures.some((added) => added(error) === true)) return true;
+  return process.emit('uncaughtException', error, origin);
 }
 
 function reportFatal(error: unknown, site: string): void {
   if (role.reportFatal === undefined) report().printFatal(error, site);
   else role.reportFatal(error);
+  try {
+    lastWords.report?.(error);
+  } catch {
+    // A hostile error, which has been shown as well as it can be.
+  }
 }
 
 /** Ends the process with the error's report, whatever listens. */

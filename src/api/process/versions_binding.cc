@@ -1,8 +1,10 @@
-// The versions of the libraries that are loaded.
+// The versions of the libraries. Most come from their headers, since a call would load a library that is seldom needed.
+#include <ares_version.h>
 #include <brotli/encode.h>
 #include <gnu/libc-version.h>
 #include <link.h>
-#include <openssl/crypto.h>
+#include <nghttp2/nghttp2ver.h>
+#include <openssl/opensslv.h>
 #include <unicode/uchar.h>
 #include <unicode/uversion.h>
 #include <v8-initialization.h>
@@ -26,13 +28,14 @@ std::string brotli_version() {
 }
 
 std::vector<std::pair<const char*, std::string>> library_versions() {
-  return {{"brotli", brotli_version()},
+  return {{"ares", ARES_VERSION_STR},
           {"icu", icu_version(u_getVersion)},
-          {"openssl", OpenSSL_version(OPENSSL_VERSION_STRING)},
+          {"nghttp2", NGHTTP2_VERSION},
+          {"openssl", OPENSSL_VERSION_STR},
           {"unicode", icu_version(u_getUnicodeVersion)},
           {"uv", uv_version_string()},
           {"v8", v8::V8::GetVersion()},
-          {"zstd", ZSTD_versionString()}};
+          {"zstd", ZSTD_VERSION_STRING}};
 }
 
 std::pair<const char*, std::string> glibc_versions() {
@@ -51,6 +54,7 @@ std::vector<std::string> loaded_libraries() {
 
 constexpr std::array kBindings{
     expose<library_versions, "libraryVersions">,
+    expose<brotli_version, "brotliVersion">,
     expose<glibc_versions, "glibcVersions">,
     expose<loaded_libraries, "loadedLibraries">,
 };

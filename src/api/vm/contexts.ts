@@ -1,8 +1,12 @@
 // vm contexts. A program names one by its sandbox; the bindings name it by its global object.
 import { invalidArgType } from '../../engine/errors.ts';
+import { lazy } from '../../engine/lazy.ts';
+import { hasFlag } from '../../engine/options.ts';
 import { validateBoolean, validateObject, validateOneOf, validateString } from '../../engine/validate.ts';
 import { checkImportOption, setContextImporter } from './dynamic_import.ts';
 import { makeContext } from './vm_binding.js';
+
+const protoGuard = lazy(() => import('./disable_proto.ts'));
 
 export const DONT_CONTEXTIFY = Symbol('vm_context_no_contextify');
 
@@ -52,6 +56,7 @@ export function createContext(contextObject: unknown = {}, options: ContextOptio
 
   const sandbox = contextObject === DONT_CONTEXTIFY ? undefined : (contextObject as object);
   const global = makeContext(sandbox, { ...allowed, ownsMicrotasks: microtaskMode !== undefined });
+  if (hasFlag('--disable-proto')) protoGuard().disableProto(global);
   const context = sandbox ?? global;
   globals.set(context, global);
   setContextImporter(global, importOption, context);

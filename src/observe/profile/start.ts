@@ -11,7 +11,10 @@ import { profileRun } from './profile_binding.js';
 export function start(): void {
   const intervalUs = wholeNumberOption('--cpu-prof-interval', 'microseconds', 1) ?? defaultIntervalUs;
   const name = optionValue('--cpu-prof-name')?.replaceAll(/\$\{pid\}/g, `${process.pid}`);
-  const path = resolve(optionValue('--cpu-prof-dir') ?? '', name ?? diagnosticFileName('CPU', 'cpuprofile'));
+  const path = resolve(
+    optionValue('--cpu-prof-dir') ?? optionValue('--diagnostic-dir') ?? '',
+    name ?? diagnosticFileName('CPU', 'cpuprofile'),
+  );
   try {
     fs.mkdirSync(dirname(path), { recursive: true });
   } catch (error) {

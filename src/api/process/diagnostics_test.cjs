@@ -1,0 +1,83 @@
+const assert = require('node:assert/strict');
+const fs = require('node:fs');
+const { test, runScript, scratchDir } = require('../../../tests/harness.cjs');
+
+/** The files that the program leaves in its folder, by name. */
+function filesLeftBy(program, ...flags) {
+  const cwd = scratchDir();
+  runScript(program, { flags: [...flags, `--diagnostic-dir=${cwd}`] });
+  return fs.readdirSync(cwd).map((name) => [name, JSON.parse(fs.readFileSync(`${cwd}/${name}`))]);
+}
+
+test('a report has the error, the heap and the limits, and leaves out what is excluded', () => {
+  const report = process.report.getReport(Object.assign(new RangeError('far'), { code: 7 }));
+  assert.equal(report.javascriptStack.message, 'RangeError: far');
+  assert.deepEqual(report.javascriptStack.errorProperties, { code: '7' });
+  assert.ok(report.javascriptHeap.heapSpaces.old_space.used > 0 && report.userLimits.open_files.soft > 2);
+  assert.equal(report.environmentVariables.PATH, process.env.PATH);
+  process.report.excludeEnv = process.report.excludeNetwork = true;
+  const { header, environmentVariables } = process.report.getReport();
+  assert.ok(!('networkInterfaces' in header) && environmentVariables === undefined);
+  assert.throws(() => (process.report.signal = 'SIGNONE'), { code: 'ERR_UNKNOWN_SIGNAL' });
+});
+
+test('a report is written on request, for an exception and on a signal', () => {
+  const triggers = (...args) => filesLeftBy(...args).map(([, { header }]) => header.trigger);
+  assert.deepEqual(triggers('process.report.writeReport()'), ['API']);
+  assert.deepEqual(triggers('throw 1', '--report-uncaught-exception'), ['Exception']);
+  const signalled = 'const t = setInterval(Date, 99); process.on("SIGHUP", () => t.close()).kill(process.pid, 1)';
+  assert.deepEqual(triggers(signalled, '--report-on-signal', '--report-signal=SIGHUP'), ['Signal']);
+  assert.equal(runScript('console.log(process.report.writeReport("/missing/r"))').stdout, '\n');
+});
+
+test('--heap-prof writes a profile at exit', () => {
+  const program = 'function hoard() { return Array.from({ length: 1e4 }, () => ({})) } kept = hoard(); process.exit()';
+  const [[name, profile]] = filesLeftBy(program, '--heap-prof', '--heap-prof-interval=1024');
+  assert.match(name, /^Heap\..*\.heapprofile$/);
+  assert.match(JSON.stringify(profile.head), /hoard/);
+});
+
+test('--trace-exit names the caller', () => {
+  const { stderr, status } = runScript('(function leave() { process.exit(4) })()', { flags: ['--trace-exit'] });
+  assert.match(stderr, /Exited the environment with code 4\n[\s\S]*at leave /);
+  assert.equal(status, 4);
+});
+
+test('--disable-proto holds in contexts and workers', () => {
+  const program = () => {
+    const probe = '(() => { try { return typeof ({}).__proto__ } catch (error) { return error.code } })()';
+    const vm = require('node:vm');
+    console.log(vm.runInThisContext(probe), vm.runInNewContext(probe));
+    new (require('node:worker_threads').Worker)(`console.log(${probe})`, { eval: true });
+  };
+  for (const [mode, seen] of Object.entries({ delete: 'undefined', throw: 'ERR_PROTO_ACCESS' })) {
+    assert.equal(runScript(program, { flags: [`--disable-proto=${mode}`] }).stdout, `${seen} ${seen}\n${seen}\n`);
+  }
+});
+
+test('the heap can be limited to a share of the memory', () => {
+  const limitAt = (percent) =>
+    runScript('console.log(require("v8").getHeapStatistics().heap_size_limit)', {
+      flags: [`--max-old-space-size-percentage=${percent}`, '--max-old-space-size=50'],
+    });
+  assert.ok(Number(limitAt(40).stdout) > Number(limitAt(20).stdout));
+  assert.equal(limitAt(101).status, 9);
+});
+
+test('WebAssembly traps outside its memory, with guard pages or without', () => {
+  const program = () => {
+    // (memory 1) (func (export "f") (param i32) (result i32) (i32.load (local.get 0)))
+    const bytes = '0061736d0100000001060160017f017f030201000503010001070501016600000a0901070020002802000b';
+    const { f } = new WebAssembly.Instance(new WebAssembly.Module(Buffer.from(bytes, 'hex'))).exports;
+    require('node:assert').throws(() => f(65533), WebAssembly.RuntimeError);
+    console.log(f(65532));
+  };
+  for (const flags of [[], ['--disable-wasm-trap-handler']]) assert.equal(runScript(program, { flags }).stdout, '0\n');
+});
+
+test('added capture callbacks are asked newest first, until one takes the error', () => {
+  const program = `for (const n of [1, 2, 3]) process.addUncaughtExceptionCaptureCallback((e) => !console.log(n) && n === e);
+    setImmediate(() => { throw 4 }); throw 2`;
+  const { stdout, status } = runScript(program);
+  assert.deepEqual([stdout.replaceAll('\n', ''), status], ['32321', 1]);
+});
