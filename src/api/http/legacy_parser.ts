@@ -102,6 +102,9 @@ class Parser {
     this.#reader = undefined;
   }
 
+  /** Takes it off its server's list. These parsers are never on one. */
+  remove(): void {}
+
   free(): void {
     this.close();
   }

@@ -1,6 +1,6 @@
 // Sends a short message in one call, past the socket's Writable machinery, when nobody could tell the difference.
 import { flushStream } from '../net/connection_binding.js';
-import { noteActivity, type Socket } from '../net/socket.ts';
+import { noteActivity, Socket } from '../net/socket.ts';
 import { StreamHandle } from '../net/stream_handle.ts';
 import { Duplex } from '../stream/duplex.ts';
 import { writeMessage } from './http_binding.js';
@@ -9,10 +9,13 @@ import { writeMessage } from './http_binding.js';
 export const longestWholeMessage = 32 * 1024;
 
 const plainWrite = Duplex.prototype.write;
+const plainWriteGeneric = Socket.prototype._writeGeneric;
 
 /** One of rondo's own, whose writes nobody intercepts. */
 export function isPlainSocket(socket: Socket): boolean {
-  return socket.write === plainWrite && socket._handle instanceof StreamHandle;
+  return (
+    socket.write === plainWrite && socket._writeGeneric === plainWriteGeneric && socket._handle instanceof StreamHandle
+  );
 }
 
 export function canSendWhole(socket: Socket): boolean {

@@ -28,3 +28,6 @@ const https = defineLazy(
 );
 
 export default https;
+
+// Proxy agents built on agent-base tell https from http by looking for this name in the stack.
+//# sourceURL=node:https

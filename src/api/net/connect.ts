@@ -17,7 +17,7 @@ import {
 import { EALREADY, EINVAL, EISCONN, ETIMEDOUT, Kind } from './descriptor.ts';
 import { blockedIp, checkedPort, invalidIp, isIP } from './ip.ts';
 import { attachHandle, kExtras, kNoDelay, prepareReuse, type Socket } from './socket.ts';
-import { openSocket } from './socket_binding.js';
+import { closeDescriptor, openSocket } from './socket_binding.js';
 import type { StreamHandle } from './stream_handle.ts';
 import { startEntry } from './timing.ts';
 
@@ -49,6 +49,21 @@ export interface ConnectOptions {
 /** A ConnectionHandle, or a layer above one that passes connect() down. */
 type Connectable = StreamHandle & Pick<ConnectionHandle, 'connect'>;
 
+/** `fd` may be the error of opening a socket. */
+function connectHandle(
+  handle: Connectable,
+  fd: number,
+  address: string,
+  port: number | undefined,
+  oncomplete: (status: number) => void,
+): number {
+  if (fd < 0) return fd;
+  const request = { fd, oncomplete };
+  const status = handle.connect(request, address, port);
+  if (request.fd >= 0) closeDescriptor(request.fd); // an interceptor had no use for it
+  return status;
+}
+
 function applyOptions(socket: Socket, handle: StreamHandle): void {
   if (socket[kNoDelay]) handle.setNoDelay(true);
   const extras = socket[kExtras];
@@ -79,7 +94,7 @@ function connectPath(socket: Socket, handle: Connectable, path: string): void {
     else announceConnected(socket);
   };
   const fd = takeBound(socket) ?? openSocket(0, false);
-  const status = fd < 0 ? fd : handle.connect(fd, path, undefined, finish);
+  const status = connectHandle(handle, fd, path, undefined, finish);
   if (status < 0) finish(status);
 }
 
@@ -213,7 +228,7 @@ class Dialler {
       announceConnected(socket);
       report?.();
     };
-    const status = fd < 0 ? fd : this.#handle.connect(fd, address, port, onOutcome);
+    const status = connectHandle(this.#handle, fd, address, port, onOutcome);
     if (status < 0) return refused(status);
     applyOptions(socket, this.#handle);
 

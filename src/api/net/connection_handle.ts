@@ -5,6 +5,12 @@ import type { ResourceType } from './handle.ts';
 import { closeDescriptor } from './socket_binding.js';
 import { StreamHandle } from './stream_handle.ts';
 
+/** Shaped as Node's is, since interceptors replace a handle's connect() and complete the request themselves. */
+export interface ConnectRequest {
+  fd: number;
+  oncomplete(status: number): void;
+}
+
 function resourceType(kind: number): ResourceType {
   if (kind === Kind.tcp) return 'TCPSocketWrap';
   return kind === Kind.terminal ? 'TTYWrap' : 'PipeWrap';
@@ -17,8 +23,14 @@ export class ConnectionHandle extends StreamHandle {
     if (fd >= 0) native.openConnection(connection, fd, kind);
   }
 
-  /** Takes the socket `fd`, and abandons any earlier attempt. `done` is called only if the status is zero. */
-  connect(fd: number, address: string, port: number | undefined, done: (status: number) => void): number {
+  protected override get isUnconnected(): boolean {
+    return this.fd < 0;
+  }
+
+  /** Takes the request's socket, and abandons any earlier attempt. It is completed only if the status is zero. */
+  connect(request: ConnectRequest, address: string, port: number | undefined): number {
+    const { fd } = request;
+    request.fd = -1;
     const status = this.closed ? EBADF : native.connectTo(this.stream, fd, address, port);
     if (status < 0) {
       closeDescriptor(fd);
@@ -27,7 +39,7 @@ export class ConnectionHandle extends StreamHandle {
     this.fd = fd;
     this.keepAliveState = undefined;
     this.mayCork = true;
-    this.awaitConnection(done);
+    this.awaitConnection(request.oncomplete);
     return 0;
   }
 

@@ -87,7 +87,19 @@ export function prepareReuse(socket: Socket): void {
   if (socket[kExtras] !== undefined) socket[kExtras].resetting = false;
 }
 
-function writeOnceConnected(socket: Socket, retry: () => void, done: Done): void {
+type Piece = Omit<PendingWrite, 'callback'>;
+
+function writeAll(handle: StreamHandle, pieces: Piece[], urgency: number): number {
+  let status = 0;
+  for (let i = 0; i < pieces.length && status >= 0; i++) {
+    const { chunk, encoding } = pieces[i] as Piece;
+    status = handle.write(chunk as string, encoding, i === pieces.length - 1 ? urgency : Send.later);
+  }
+  return status;
+}
+
+function writeOnceConnected(socket: Socket, pieces: Piece[], done: Done): void {
+  socket._pendingData = pieces;
   const onClose = (): void => {
     socket.off('connect', onConnect);
     const message = 'Socket closed before the connection was established';
@@ -95,7 +107,8 @@ function writeOnceConnected(socket: Socket, retry: () => void, done: Done): void
   };
   const onConnect = (): void => {
     socket.off('close', onClose);
-    retry();
+    socket._pendingData = null;
+    socket._writeGeneric(true, pieces, '', done);
   };
   socket.once('connect', onConnect).once('close', onClose);
 }
@@ -105,7 +118,7 @@ function urgencyOf(socket: Socket, handle: StreamHandle): number {
   return handle.mayCork && socket._writableState.writecb === noCallback ? Send.firstNow : Send.now;
 }
 
-function sizeOf(writes: readonly Omit<PendingWrite, 'callback'>[]): number {
+function sizeOf(writes: readonly Piece[]): number {
   let size = 0;
   for (const { chunk, encoding } of writes) size += Buffer.byteLength(chunk as string, encoding as BufferEncoding);
   return size;
@@ -132,7 +145,7 @@ class SocketClass extends Duplex {
   _sockname: Partial<AddressInfo> | null = null;
   _peername: Partial<AddressInfo> | null = null;
   /** What waits for the connection. */
-  _pendingData: Omit<PendingWrite, 'callback'>[] | null = null;
+  _pendingData: Piece[] | null = null;
   server: object | null = null;
   _server: ConnectionCounter | null = null;
   [kNoDelay] = false;
@@ -217,30 +230,30 @@ class SocketClass extends Duplex {
   }
 
   override _write(chunk: unknown, encoding: string, done: Done): void {
-    const handle = this._handle;
-    if (handle === null || this.connecting) return this._writev([{ chunk, encoding, callback: done }], done);
-    this[kIdleTimer]?.wake();
-    handle.afterWrite(handle.write(chunk as string, encoding, urgencyOf(this, handle)), done);
+    this._writeGeneric(false, chunk, encoding, done);
   }
 
   override _writev(writes: PendingWrite[], done: Done): void {
-    this._pendingData = this.connecting ? writes : null;
-    if (this.connecting) return writeOnceConnected(this, () => this._writev(writes, done), done);
+    this._writeGeneric(true, writes, '', done);
+  }
+
+  /** Every write passes here, where interceptors catch it. */
+  _writeGeneric(isList: boolean, data: unknown, encoding: string, done: Done): void {
     const handle = this._handle;
+    if (this.connecting)
+      return writeOnceConnected(this, isList ? (data as Piece[]) : [{ chunk: data, encoding }], done);
     if (handle === null) return done(socketClosed());
     this[kIdleTimer]?.wake();
-    let status = 0;
-    for (let i = 0; i < writes.length && status >= 0; i++) {
-      const { chunk, encoding } = writes[i] as PendingWrite<string>;
-      status = handle.write(chunk, encoding, i === writes.length - 1 ? urgencyOf(this, handle) : Send.later);
-    }
+    const urgency = urgencyOf(this, handle);
+    const status = isList
+      ? writeAll(handle, data as Piece[], urgency)
+      : handle.write(data as string, encoding, urgency);
     handle.afterWrite(status, done);
   }
 
   override _final(done: Done): void {
     if (this.connecting) this.once('connect', () => this._final(done));
-    else if (this._handle === null) done();
-    else this._handle.shutdown(() => done());
+    else if (this._handle === null || this._handle.shutdown(() => done()) !== 0) done();
   }
 
   override _destroy(error: Error | null, done: Done): void {

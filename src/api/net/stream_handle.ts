@@ -125,10 +125,17 @@ export class StreamHandle extends Handle {
     else done(status < 0 ? errnoException(status, 'write') : undefined);
   }
 
-  shutdown(done: (status: number) => void): void {
-    if (this.closed) return done(ECANCELED);
+  /** It has no descriptor or stream beneath it yet. */
+  protected get isUnconnected(): boolean {
+    return false;
+  }
+
+  /** `done` is called only if the status is zero. */
+  shutdown(done: (status: number) => void): number {
+    if (this.closed || this.isUnconnected) return ENOTCONN;
     this.await(Event.shutDown, done);
     native.shutDown(this.stream);
+    return 0;
   }
 
   protected awaitConnection(done: (status: number) => void): void {

@@ -28,8 +28,12 @@ export interface ClientOptions extends TlsOptions, ConnectOptions {
 
 type Failure = Error & { code?: string };
 
+/** Interceptors find it by its description. */
+const kOptions: unique symbol = Symbol('connect-options');
+type ClientSocket = TLSSocket & { [kOptions]?: ClientOptions };
+
 /** A client's options, which have all been filled in. */
-const optionsOf = (socket: TLSSocket) => socket._tlsOptions as Required<ClientOptions>;
+const optionsOf = (socket: ClientSocket) => socket[kOptions] as Required<ClientOptions>;
 
 function rejectsByDefault(): boolean {
   if (process.env.NODE_TLS_REJECT_UNAUTHORIZED !== '0') return true;
@@ -110,7 +114,8 @@ export function connect(...args: unknown[]): TLSSocket {
   options.isServer = options.pauseOnConnect = false;
   options.server = options.session = undefined;
 
-  const socket = new TLSSocket(given, options);
+  const socket: ClientSocket = new TLSSocket(given, options);
+  socket[kOptions] = options;
   socket[kJudgesPeer] = true;
   socket[kPeerName] = peerName(socket);
   socket._releaseControl();
@@ -120,11 +125,11 @@ export function connect(...args: unknown[]): TLSSocket {
     if (session) socket.setSession(session);
     if (servername) socket.setServername(servername);
     if (options.timeout) socket.setTimeout(options.timeout);
-    if (!given) socket.connect(options);
+    if (!given) socket.connect(options, socket._start);
   } catch (error) {
     if (!given) socket.destroy();
     throw error;
   }
-  socket._start();
+  if (given) socket._start();
   return socket;
 }

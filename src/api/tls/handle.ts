@@ -2,7 +2,7 @@
 import { nextTick } from '../../engine/ticks.ts';
 import { Buffer } from '../buffer/buffer.ts';
 import type { BufferEncoding } from '../buffer/encodings.ts';
-import { ConnectionHandle } from '../net/connection_handle.ts';
+import { ConnectionHandle, type ConnectRequest } from '../net/connection_handle.ts';
 import { EBADF, Kind } from '../net/descriptor.ts';
 import type { Socket } from '../net/socket.ts';
 import { StreamHandle } from '../net/stream_handle.ts';
@@ -60,10 +60,12 @@ export class TlsHandle extends StreamHandle {
   lastHandshakeMs = 0;
   /** Kept by describePeer until the next handshake. Null once it has been asked for. */
   peerChain: Chain | null | undefined = undefined;
+  readonly #onNotice: (notice: number, first: never, second: never) => void;
 
   constructor(context: Context, isServer: boolean, listener: NoticeListener) {
     const onNotice = (notice: number, first: never, second: never): void => listener(this, notice, first, second);
     super(native.newLayer(Context.ready(context), isServer, onNotice), -1, Kind.tcp);
+    this.#onNotice = onNotice;
   }
 
   /** The handle beneath. */
@@ -75,14 +77,20 @@ export class TlsHandle extends StreamHandle {
     if (!this.closed) native.setInterests(this.stream, (this.interests |= interest));
   }
 
+  protected override get isUnconnected(): boolean {
+    return this._parent === undefined;
+  }
+
   /** As ConnectionHandle's. */
-  connect(fd: number, address: string, port: number | undefined, done: (status: number) => void): number {
+  connect(request: ConnectRequest, address: string, port: number | undefined): number {
     const connection = (this.connection ??= new ConnectionHandle(-1, port === undefined ? Kind.unix : Kind.tcp));
+    const { oncomplete } = request;
     connection.setReferenced(this.referenced);
-    return connection.connect(fd, address, port, (status) => {
+    request.oncomplete = (status) => {
       if (status === 0) native.attach(this.stream, connection.stream, noBytes);
-      done(status);
-    });
+      oncomplete(status);
+    };
+    return connection.connect(request, address, port);
   }
 
   /** Takes over the input of the wrapped socket, which must be connected, and follows its output. */
@@ -113,6 +121,24 @@ export class TlsHandle extends StreamHandle {
     if (!this._parentWrap?.pending) return this._parent?.setKeepAlive(enable, delay, interval, count) ?? EBADF;
     this._parentWrap.setKeepAlive(enable, delay * 1000, interval && interval * 1000, count);
     return 0;
+  }
+
+  // The next methods have Node's names. Interceptors call and replace them to act out a handshake.
+
+  onhandshakedone(): void {
+    this.#onNotice(Notice.handshakeDone, undefined as never, undefined as never);
+  }
+
+  onnewsession(id: unknown, session: unknown): void {
+    this.#onNotice(Notice.session, session as never, id as never);
+  }
+
+  getALPNNegotiatedProtocol(): string | false {
+    return native.applicationProtocol(this.stream) || false;
+  }
+
+  getCipher(): native.CipherFacts | undefined {
+    return native.cipher(this.stream);
   }
 
   /** Why the peer's certificate is not to be trusted, leaving its names aside. */

@@ -49,7 +49,7 @@ function judgeClient(socket: TLSSocket, handle: TlsHandle): void {
 
 function finishHandshake(socket: TLSSocket, handle: TlsHandle): void {
   handle.peerChain = undefined;
-  socket.alpnProtocol = native.applicationProtocol(handle.stream) || false;
+  socket.alpnProtocol = handle.getALPNNegotiatedProtocol();
   socket.servername = native.serverName(handle.stream) ?? (socket.servername || false);
   socket._secureEstablished = true;
   if (socket._tlsOptions.isServer && socket._requestCert) judgeClient(socket, handle);
@@ -82,7 +82,7 @@ function limitRenegotiation(socket: TLSSocket, handle: TlsHandle): void {
 
 function announceSession(socket: TLSSocket, handle: TlsHandle, session: ArrayBuffer, id: ArrayBuffer): void {
   if (!socket._tlsOptions.isServer) {
-    socket.emit('session', toBuffer(session));
+    socket.emit('session', Buffer.from(session));
     return;
   }
   const done = awaitAnswer(socket, handle, () => native.resume(handle.stream));

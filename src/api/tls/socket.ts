@@ -257,7 +257,7 @@ class TLSSocketClass extends Socket {
   }
 
   getCipher(): native.CipherFacts | null | undefined {
-    return ask(this, native.cipher);
+    return this._handle ? this._handle.getCipher() : null;
   }
 
   getSharedSigalgs(): string[] | null {
