@@ -7,18 +7,20 @@ import { isByteArray } from '../buffer/fast_buffer.ts';
 import type { Head } from '../http/head.ts';
 import { writeMessage } from '../http/http_binding.js';
 import { allocateChunk, MessageKind, MessageReader, type ParseError } from '../http/message_reader.ts';
-import { longestWholeMessage } from '../http/sending.ts';
+import { isPlainSocket, longestWholeMessage } from '../http/sending.ts';
 import { defaultMaxHeaderSize, Strictness } from '../http/settings.ts';
 import type { Socket } from '../net/socket.ts';
 import { Send } from '../net/stream_handle.ts';
 import { setImmediate } from '../timers/immediates.ts';
+import type { TLSSocket } from '../tls/socket.ts';
 import { errnoException } from '../util/system_errors.ts';
 import { dial } from './dialing.ts';
 import type { Exchange } from './exchange.ts';
 import { bodyTimeout, connectTimeout, headersTimeout, malformedResponse, socketFailure } from './failures.ts';
 import { HeaderList } from './header_list.ts';
 import type { Upstream } from './incoming_body.ts';
-import { addIdle, enrol, withdraw } from './pool.ts';
+import type { Negotiation } from './negotiation.ts';
+import { addIdle, enrol, silenceMs, usualIdleMs, withdraw } from './pool.ts';
 import type { ProxyHop } from './proxy.ts';
 import { isSecure, portOf } from './urls.ts';
 
@@ -27,23 +29,19 @@ const proxies = lazy(() => import('./proxy.ts'));
 
 // Node's limits.
 const connectMs = 10_000;
-const silenceMs = 300_000;
-const usualIdleMs = 4000;
 const longestIdleMs = 600_000;
 /** How long before the server's stated timeout a connection is given up. */
 const idleMarginMs = 2000;
-
-const usualBodyMethods = new Set(['POST', 'PUT', 'PATCH', 'QUERY', 'PROPFIND', 'PROPPATCH']);
 
 function idleMsAfter({ keepsAlive, keepAliveSeconds }: Head): number {
   if (!keepsAlive) return 0;
   return keepAliveSeconds < 0 ? usualIdleMs : Math.min(keepAliveSeconds * 1000 - idleMarginMs, longestIdleMs);
 }
 
-function framingOf({ method, body, length }: Exchange): string {
-  if (length === undefined && body !== undefined) return 'transfer-encoding: chunked\r\n';
-  if (length) return `content-length: ${length}\r\n`;
-  return usualBodyMethods.has(method) ? 'content-length: 0\r\n' : '';
+/** With the empty line that ends a head. */
+function framingOf({ body, length, statedLength }: Exchange): string {
+  if (statedLength !== undefined) return `content-length: ${statedLength}\r\n\r\n`;
+  return length === undefined && body !== undefined ? 'transfer-encoding: chunked\r\n\r\n' : '\r\n';
 }
 
 function connectionLines({ upgrade, closesConnection }: Exchange): string {
@@ -56,6 +54,7 @@ export class ClientConnection extends MessageReader implements Upstream {
   #state: 'connecting' | 'awaitingHead' | 'readingBody' | 'idle' | 'closed' = 'connecting';
   #exchange: Exchange | undefined = undefined;
   #dialing: Upstream | undefined = undefined;
+  #negotiation: Negotiation | undefined = undefined;
   /** For a proxy that is sent whole URLs: its own header lines. */
   #proxyLines: string | undefined = undefined;
   /** In elapsedMs(), while it is connecting or idle. */
@@ -72,8 +71,12 @@ export class ClientConnection extends MessageReader implements Upstream {
   };
   readonly #fail = (error: unknown): void => {
     const exchange = this.#detach();
+    const negotiation = this.#negotiation;
+    this.#negotiation = undefined;
+    if (this.#state === 'connecting') exchange?.watcher?.onDialFailed(error);
     this.abort();
     exchange?.onError(error);
+    negotiation?.fail(error);
   };
 
   constructor(route: string) {
@@ -86,26 +89,47 @@ export class ClientConnection extends MessageReader implements Upstream {
     return this.#state === 'closed';
   }
 
-  /** Connects, and carries the exchange. */
-  open(exchange: Exchange, proxy: ProxyHop | undefined): void {
-    const onReady = (socket: Socket): void => {
-      this.#dialing = undefined;
-      socket.on('error', this.#fail).on('end', this.#onSocketEnd).on('close', this.#onSocketEnd);
-      this.listenTo(socket);
-      socket.resume();
-      this.carry(exchange);
-    };
-    if (proxy !== undefined && isSecure(exchange.url) && exchange.method !== 'CONNECT') {
-      this.#dialing = proxies().dialThrough(proxy, exchange.url, onReady, this.#fail);
-    } else {
-      this.#proxyLines = proxy?.lines;
-      this.#dialing = dial(proxy?.url ?? exchange.url, undefined, onReady, this.#fail);
+  /** Connects, and carries the exchange. With a negotiation, it also offers HTTP/2. */
+  open(exchange: Exchange, proxy: ProxyHop | undefined, negotiation?: Negotiation): void {
+    const onReady = (socket: Socket): void => this.#onReady(socket, exchange);
+    const offersHttp2 = negotiation !== undefined;
+    this.#negotiation = negotiation;
+    exchange.watcher?.onDialing();
+    try {
+      if (proxy !== undefined && isSecure(exchange.url) && exchange.method !== 'CONNECT') {
+        this.#dialing = proxies().dialThrough(proxy, exchange.url, offersHttp2, onReady, this.#fail);
+      } else {
+        this.#proxyLines = proxy?.lines;
+        this.#dialing = dial(proxy?.url ?? exchange.url, undefined, offersHttp2, onReady, this.#fail);
+      }
+    } catch (error) {
+      negotiation?.fail(error);
+      return exchange.fail(error);
     }
     this.#exchange = exchange;
     exchange.carrier = this;
     enrol(this);
   }
 
+  #onReady(socket: Socket, exchange: Exchange): void {
+    const negotiation = this.#negotiation;
+    const isHttp2 = negotiation !== undefined && (socket as TLSSocket).alpnProtocol === 'h2';
+    this.#dialing = this.#negotiation = undefined;
+    if (isHttp2) {
+      this.#state = 'closed';
+      withdraw(this);
+      exchange.watcher?.onDialed(socket, 'h2');
+      return negotiation.chooseHttp2(socket, exchange);
+    }
+    socket.on('error', this.#fail).on('end', this.#onSocketEnd).on('close', this.#onSocketEnd);
+    this.listenTo(socket);
+    socket.resume();
+    exchange.watcher?.onDialed(socket, 'h1');
+    this.carry(exchange);
+    negotiation?.chooseHttp1();
+  }
+
+  /** Up to its framing. */
   #headOf(exchange: Exchange): string {
     const { url, method, fields } = exchange;
     const isTunnel = method === 'CONNECT';
@@ -113,36 +137,43 @@ export class ClientConnection extends MessageReader implements Upstream {
     const target = isTunnel
       ? host
       : url.href.slice(this.#proxyLines === undefined ? url.pathStart : 0, url.fragmentStart);
-    const lines = connectionLines(exchange) + (this.#proxyLines ?? '') + fields + framingOf(exchange);
-    return `${method} ${target} HTTP/1.1\r\nhost: ${host}\r\n${lines}\r\n`;
+    const lines = connectionLines(exchange) + (this.#proxyLines ?? '') + fields;
+    return `${method} ${target} HTTP/1.1\r\nhost: ${host}\r\n${lines}`;
   }
 
   carry(exchange: Exchange): void {
     const { socket } = this;
     const handle = socket._handle;
-    const { body, length = 0 } = exchange;
+    const { body, length = 0, watcher } = exchange;
     this.#exchange = exchange;
     this.#state = 'awaitingHead';
     exchange.carrier = this;
     // The socket has just been destroyed, and 'close' will say so.
     if (handle === null) return;
     handle.ref();
-    const head = this.#headOf(exchange);
+    const lines = this.#headOf(exchange);
+    const head = lines + framingOf(exchange);
+    exchange.onSending();
+    watcher?.onHeadSent(lines, socket);
     const isWhole = typeof body !== 'object' || isByteArray(body);
-    if (isWhole && head.length + length < longestWholeMessage) {
+    if (isWhole && body !== undefined) watcher?.onChunkSent(body);
+    const isPlain = isPlainSocket(socket);
+    if (isPlain && isWhole && head.length + length < longestWholeMessage) {
       const status = writeMessage(handle.stream, head, body ?? '', '', false);
       if (status < 0) socket.destroy(errnoException(status, 'write'));
-      return;
+      return watcher?.onBodySent();
     }
-    handle.write(head, 'latin1', Send.later);
-    if (body === undefined) return;
+    if (isPlain) handle.write(head, 'latin1', Send.later);
+    else socket.write(head, 'latin1');
+    if (body === undefined) return watcher?.onBodySent();
     this.#isUploading = true;
     const onSent = (): void => {
       this.#isUploading = false;
       exchange.isUploaded = true;
+      if (!socket.destroyed) watcher?.onBodySent();
     };
     if (isWhole) socket.write(body, onSent);
-    else uploads().upload(body, exchange.length, socket).then(onSent, this.#fail);
+    else uploads().upload(body, exchange, socket).then(onSent, this.#fail);
   }
 
   protected onHead(head: Head): void {
@@ -181,9 +212,10 @@ export class ClientConnection extends MessageReader implements Upstream {
     this.socket.pause();
   }
 
-  protected onEnd(): void {
+  protected onEnd(trailers: Head | undefined): void {
     if (this.#state !== 'readingBody') return;
     const exchange = this.#detach();
+    if (trailers !== undefined) exchange?.watcher?.onTrailers(trailers.rawFields());
     // The server spoke out of turn if more has arrived, and cannot be trusted with another request.
     if (this.#idleMs <= 0 || this.#isUploading || this.takeRest().length > 0) this.abort();
     else this.#rest();
@@ -226,6 +258,7 @@ export class ClientConnection extends MessageReader implements Upstream {
     this.#state = 'closed';
     this.#detach();
     withdraw(this);
+    this.#negotiation?.abandon();
     if (this.#dialing !== undefined) return this.#dialing.abort();
     this.release();
     this.socket.destroy();

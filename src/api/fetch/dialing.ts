@@ -13,10 +13,11 @@ const mostSessions = 100;
 /** By host and port, oldest first. */
 const sessions = new Map<string, Buffer>();
 
-function connectSecurely(url: UrlRecord, options: { host: string }): Socket {
+function connectSecurely(url: UrlRecord, options: { host: string }, offersHttp2: boolean): Socket {
   const key = url.host;
   const servername = isIP(options.host) === 0 ? options.host : undefined;
-  const socket = tls().connect({ ...options, servername, ALPNProtocols: ['http/1.1'], session: sessions.get(key) });
+  const ALPNProtocols = offersHttp2 ? ['http/1.1', 'h2'] : ['http/1.1'];
+  const socket = tls().connect({ ...options, servername, ALPNProtocols, session: sessions.get(key) });
   sessions.delete(key);
   return socket.on('session', (session: Buffer) => {
     // An unverified session must not spare a later connection the check.
@@ -30,6 +31,7 @@ function connectSecurely(url: UrlRecord, options: { host: string }): Socket {
 export function dial(
   url: UrlRecord,
   tunnel: Socket | undefined,
+  offersHttp2: boolean,
   onReady: (socket: Socket) => void,
   onError: (error: unknown) => void,
 ): Upstream {
@@ -42,7 +44,7 @@ export function dial(
     keepAlive: true,
     keepAliveInitialDelay: 60_000,
   };
-  const socket = isSecure(url) ? connectSecurely(url, options) : connect(options);
+  const socket = isSecure(url) ? connectSecurely(url, options, offersHttp2) : connect(options);
   let isAborted = false;
   const report = (error: unknown) => isAborted || onError(error);
   socket.on('error', report).once(isSecure(url) ? 'secureConnect' : 'connect', () => {

@@ -2,10 +2,9 @@
 // The handler speaks both forms of that package's interface, as its versions differ in which they call.
 import { Buffer } from '../buffer/buffer.ts';
 import { isByteArray } from '../buffer/fast_buffer.ts';
-import { tryFieldName } from '../http/fields.ts';
 import type { Socket } from '../net/socket.ts';
 import type { Exchange } from './exchange.ts';
-import { HeaderList } from './header_list.ts';
+import { type HeaderList, listOfFields } from './header_list.ts';
 import type { Upstream } from './incoming_body.ts';
 import { chunksOf } from './upload.ts';
 
@@ -26,13 +25,7 @@ function listOf(fields: RawFields | NamedFields): HeaderList {
   const raw: RawFields = Array.isArray(fields)
     ? fields
     : Object.entries(fields).flatMap(([name, values]) => [values].flat().flatMap((value) => [name, value]));
-  const texts = raw.map((item) => (typeof item === 'string' ? item : item.toString('latin1')));
-  const list = new HeaderList();
-  for (let i = 0; i < texts.length; i += 2) {
-    const name = tryFieldName((texts[i] as string).toLowerCase());
-    if (name !== undefined) list.append(name, texts[i + 1] as string);
-  }
-  return list;
+  return listOfFields(raw.map((item) => (typeof item === 'string' ? item : item.toString('latin1'))));
 }
 
 function optionsOf(exchange: Exchange): object {

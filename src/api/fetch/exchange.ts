@@ -7,6 +7,21 @@ import type { ReadableCore } from '../webstream/readable_core.ts';
 import type { HeaderList } from './header_list.ts';
 import type { Upstream } from './incoming_body.ts';
 
+/** Hears what only a carrier knows. */
+export interface Watcher {
+  onDialing(): void;
+  onDialed(socket: Socket, version: 'h1' | 'h2'): void;
+  onDialFailed(error: unknown): void;
+  onHeadSent(head: string, socket: Socket): void;
+  onChunkSent(chunk: string | Uint8Array): void;
+  onBodySent(): void;
+  /** Names and values in turn. */
+  onTrailers(fields: readonly string[]): void;
+  onAbandoned(reason: unknown): void;
+}
+
+const usualBodyMethods = new Set(['POST', 'PUT', 'PATCH', 'QUERY', 'PROPFIND', 'PROPPATCH']);
+
 export abstract class Exchange implements Upstream {
   declare readonly url: UrlRecord;
   declare readonly method: string;
@@ -23,6 +38,9 @@ export abstract class Exchange implements Upstream {
   upgrade: string | undefined = undefined;
   /** Set while it is being carried. */
   carrier: Upstream | undefined = undefined;
+  watcher: Watcher | undefined = undefined;
+  /** How often a server has said that it did nothing with the request. */
+  refusals = 0;
 
   constructor(url: UrlRecord, method: string) {
     this.url = url;
@@ -50,6 +68,21 @@ export abstract class Exchange implements Upstream {
   /** After an upgrade or a CONNECT, in place of onResponse. The socket is paused, and `rest` came with the head. */
   onTakeOver(_headers: HeaderList, socket: Socket, _rest: Buffer): void {
     socket.destroy();
+  }
+
+  /** Its head is about to go out. */
+  onSending(): void {}
+
+  /** The value of Content-Length, if it has one. */
+  get statedLength(): number | undefined {
+    if (this.length === undefined && this.body !== undefined) return undefined;
+    return this.length || (usualBodyMethods.has(this.method) ? 0 : undefined);
+  }
+
+  /** Leaves the carrier, and reports the error. */
+  fail(error: unknown): void {
+    this.carrier = undefined;
+    this.onError(error);
   }
 
   fieldPairs(): string[][] {

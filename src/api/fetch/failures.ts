@@ -11,6 +11,9 @@ export function socketFailure(message: string, socket: Socket): Error {
   return Object.assign(failure('SocketError', 'UND_ERR_SOCKET', message), { socket: facts });
 }
 
+export const streamCutShort = (): Error =>
+  failure('InformationalError', 'UND_ERR_INFO', 'HTTP/2: stream closed before the response was complete');
+
 export const invalidHeader = (name: string): Error =>
   failure('InvalidArgumentError', 'UND_ERR_INVALID_ARG', `invalid ${name} header`);
 

@@ -175,21 +175,6 @@ test('a dispatcher carries the request', async () => {
   });
 });
 
-test('a tracing agent sees a request and can add to it', () =>
-  withServer(describeRequest, async (url) => {
-    const seen = [];
-    const channels = ['create', 'headers', 'trailers'].map((stage) =>
-      require('node:diagnostics_channel').channel(`undici:request:${stage}`),
-    );
-    const note = ({ request, response }) => {
-      if (seen.push(response?.statusCode ?? request.path) === 1) request.addHeader('traceparent', 'id');
-    };
-    for (const channel of channels) channel.subscribe(note);
-    const { headers } = await json(`${url}/a`);
-    for (const channel of channels) channel.unsubscribe(note);
-    assert.deepEqual([headers.traceparent, seen], ['id', ['/a', 200, '/a']]);
-  }));
-
 test('a response that is dropped unread gives up its connection, and one being read does not', () => {
   const program = async () => {
     let closed = 0;

@@ -1,4 +1,5 @@
 // One call of fetch(), from its arguments through any redirects to the last byte of the response.
+import { elapsedMs } from '../../engine/engine_binding.js';
 import { lazy } from '../../engine/lazy.ts';
 import { queueMicrotask } from '../../engine/microtasks.ts';
 import type { Blob } from '../buffer/blob.ts';
@@ -14,6 +15,7 @@ import { stateFromArguments } from './request.ts';
 import { writeFields } from './request_fields.ts';
 import type { RequestState } from './request_state.ts';
 import { forbidsBody, isRedirect, Response, ResponseState } from './response.ts';
+import { Timing } from './timing.ts';
 import { isHttp } from './urls.ts';
 
 const routing = lazy(() => import('./routing.ts'));
@@ -57,12 +59,20 @@ class Hop extends Exchange {
     }
   }
 
+  override onSending(): void {
+    const { timing } = this.#call;
+    if (timing !== undefined) timing.requestMs = elapsedMs();
+  }
+
   override roomFor(length: number, toCome: number): Buffer | undefined {
     return this.sink?.roomFor?.(length, toCome);
   }
 
   override onData(chunk: Uint8Array): boolean {
-    return this.sink?.push(chunk) ?? true;
+    const { timing } = this.#call;
+    if (this.sink === undefined) return true;
+    if (timing !== undefined) timing.encodedSize += chunk.length;
+    return this.sink.push(chunk);
   }
 
   override onEnd(): void {
@@ -93,11 +103,13 @@ class Fetching {
   #isStopped = false;
   #abortWatch: Disposable | undefined = undefined;
   hop: Hop | undefined = undefined;
+  readonly timing: Timing | undefined;
 
   constructor(request: RequestState, resolve: (response: Response) => void, reject: (error: unknown) => void) {
     this.#request = request;
     this.#resolve = resolve;
     this.#reject = reject;
+    this.timing = Timing.start(request.url);
   }
 
   start(): void {
@@ -129,13 +141,17 @@ class Fetching {
       if (redirect === 'error') throw new Error('unexpected redirect');
       if (headers.has('location')) return this.#follow(hop, response);
     }
+    const { timing } = this;
+    if (timing !== undefined) timing.responseMs = elapsedMs();
     if (hop.isUploaded && isByteArray(hop.body) && body?.isShared === false) discard(hop.body);
     if (method === 'HEAD' || forbidsBody(status)) {
       this.stopWatchingSignal();
       this.#leave(hop, ignore);
+      timing?.finish(status, 0);
     } else {
       const incoming = new IncomingBody(signal);
       incoming.upstream = hop;
+      incoming.onArrived = timing?.finish.bind(timing, status);
       const codings = headers.contentCodings;
       hop.sink = codings === undefined ? incoming : decoding().decodeInto(incoming, codings);
       response.body = Body.arriving(incoming);
@@ -154,6 +170,7 @@ class Fetching {
 
   #follow(hop: Hop, { status, headers }: ResponseState): void {
     redirects().redirect(this.#request, status, headers, this.#redirectCount++);
+    if (this.timing !== undefined) this.timing.redirectedMs = elapsedMs();
     this.#leftOrigin ||= this.#request.url.origin !== hop.url.origin;
     this.#leave(hop, () => this.#send());
   }
@@ -203,6 +220,7 @@ class Fetching {
     const { body } = this.#request;
     const upload = hop?.body ?? (body !== null && body.content === undefined && !body.isUnusable && body.takeCore());
     if (typeof upload === 'object' && !isByteArray(upload)) upload.cancel(error).catch(ignore);
+    hop?.watcher?.onAbandoned(error);
     hop?.sink?.fail(error);
     hop?.abort();
   }

@@ -1,6 +1,6 @@
 // The fields behind a Headers object, with no checks. Most lists are never read, so one that comes from the network,
 // or that holds only a body's type, is not built until someone asks.
-import { FieldList, type FieldName, fieldName } from '../http/fields.ts';
+import { FieldList, type FieldName, fieldName, tryFieldName } from '../http/fields.ts';
 import type { Head } from '../http/head.ts';
 
 export type Pair<Value = string> = readonly [name: string, value: Value];
@@ -20,6 +20,16 @@ function sortByName(pairs: Pair[]): Pair[] {
     pairs[at] = pair;
   }
   return pairs;
+}
+
+/** From names and values in turn. A name that is no token, such as a pseudo-header's, is left out. */
+export function listOfFields(texts: readonly string[]): HeaderList {
+  const list = new HeaderList();
+  for (let i = 0; i < texts.length; i += 2) {
+    const name = tryFieldName((texts[i] as string).toLowerCase());
+    if (name !== undefined) list.append(name, texts[i + 1] as string);
+  }
+  return list;
 }
 
 export class HeaderList {
@@ -105,6 +115,11 @@ export class HeaderList {
     for (let field = this.#fields?.first; field; field = field.next) copy.fields.add(field.name, field.value);
     copy.#cookies = this.#cookies?.slice();
     return copy;
+  }
+
+  /** Names and values in turn: as they were sent, unless the list has been read. */
+  rawFields(): string[] {
+    return typeof this.#unread === 'object' ? this.#unread.rawFields() : this.sorted().flat();
   }
 
   /** As iteration shows them: by name, with each Set-Cookie apart. */

@@ -67,10 +67,12 @@ export class IncomingBody implements Sink {
   upstream: Upstream | undefined = undefined;
   /** What the program reaches this through. If it is collected unread, the connection is given up. */
   holder: object | undefined = undefined;
+  onArrived: ((size: number) => void) | undefined = undefined;
   /** Asked at each read, as nothing listens to it once the last byte has arrived. */
   readonly #signal: AbortSignalLike | undefined;
   #chunks = noChunks;
   #size = 0;
+  #totalSize = 0;
   /** Takes the place of the chunks for a collector, when the length is known. */
   #whole: Buffer | undefined = undefined;
   #state: 'open' | 'ended' | 'failed' = 'open';
@@ -111,6 +113,7 @@ export class IncomingBody implements Sink {
       this.#chunks.push(chunk);
     }
     this.#size += chunk.length;
+    this.#totalSize += chunk.length;
     if (this.#core?.wantsChunks) this.pull();
     if (this.#collector !== undefined || this.#size < mostUnread) return true;
     if (this.holder !== undefined) this.#watch(this.holder);
@@ -140,6 +143,7 @@ export class IncomingBody implements Sink {
   end(): void {
     if (this.#state !== 'open') return;
     this.#state = 'ended';
+    this.onArrived?.(this.#totalSize);
     this.upstream = undefined;
     if (this.#collector !== undefined) this.#deliver(this.#collector);
     else if (this.#size === 0) this.#core?.closeAndRespond();

@@ -41,7 +41,8 @@ export class Negotiation implements Shared, Upstream {
   }
 
   chooseHttp1(): void {
-    if (http1Routes.add(this.#route).size > mostRemembered) http1Routes.delete(http1Routes.keys().next().value as string);
+    if (http1Routes.add(this.#route).size > mostRemembered)
+      http1Routes.delete(http1Routes.keys().next().value as string);
     this.#release(this.#assign);
   }
 

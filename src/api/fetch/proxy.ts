@@ -36,11 +36,18 @@ export function proxyFor(env: ProxyEnv, url: UrlRecord): ProxyHop | undefined {
 }
 
 class Tunnel extends Exchange {
+  readonly #offersHttp2: boolean;
   readonly #onReady: (socket: Socket) => void;
   readonly onError: (error: unknown) => void;
 
-  constructor(url: UrlRecord, onReady: (socket: Socket) => void, onError: (error: unknown) => void) {
+  constructor(
+    url: UrlRecord,
+    offersHttp2: boolean,
+    onReady: (socket: Socket) => void,
+    onError: (error: unknown) => void,
+  ) {
     super(url, 'CONNECT');
+    this.#offersHttp2 = offersHttp2;
     this.#onReady = onReady;
     this.onError = onError;
   }
@@ -56,7 +63,7 @@ class Tunnel extends Exchange {
       // The client speaks first, so these bytes are the proxy's and must not pass for the server's.
       socket.destroy(new Error('the proxy sent data before the tunnel was used'));
     } else {
-      this.carrier = dial(this.url, socket, this.#onReady, this.onError);
+      this.carrier = dial(this.url, socket, this.#offersHttp2, this.#onReady, this.onError);
     }
   }
 }
@@ -65,10 +72,11 @@ class Tunnel extends Exchange {
 export function dialThrough(
   proxy: ProxyHop,
   url: UrlRecord,
+  offersHttp2: boolean,
   onReady: (socket: Socket) => void,
   onError: (error: unknown) => void,
 ): Upstream {
-  const tunnel = new Tunnel(url, onReady, onError);
+  const tunnel = new Tunnel(url, offersHttp2, onReady, onError);
   new ClientConnection(proxy.url.href).open(tunnel, proxy);
   return tunnel;
 }

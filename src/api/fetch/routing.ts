@@ -6,10 +6,12 @@ import type { UrlRecord } from '../url/url_record.ts';
 import { ClientConnection } from './client_connection.ts';
 import type { Dispatcher } from './dispatcher.ts';
 import type { Exchange } from './exchange.ts';
-import { takeIdle } from './pool.ts';
-import { portOf } from './urls.ts';
+import { findShared, takeIdle } from './pool.ts';
+import type { ProxyHop } from './proxy.ts';
+import { isSecure, portOf } from './urls.ts';
 
 const proxies = lazy(() => import('./proxy.ts'));
+const negotiations = lazy(() => import('./negotiation.ts'));
 const reporting = lazy(() => import('./reporting.ts'));
 const dispatchers = lazy(() => import('./dispatcher.ts'));
 
@@ -18,7 +20,12 @@ const newerGlobal = Symbol.for('undici.globalDispatcher.2');
 const olderGlobal = Symbol.for('undici.globalDispatcher.1');
 const globals = globalThis as Record<symbol, Dispatcher | undefined>;
 
-const reports = ['create', 'headers', 'trailers', 'error'].map((stage) => channel(`undici:request:${stage}`));
+const reports = [
+  ...'create bodyChunkSent bodySent headers bodyChunkReceived trailers error'
+    .split(' ')
+    .map((stage) => `request:${stage}`),
+  ...'beforeConnect connected connectError sendHeaders'.split(' ').map((stage) => `client:${stage}`),
+].map((name) => channel(`undici:${name}`));
 const isHeard = ({ hasSubscribers }: { hasSubscribers: boolean }): boolean => hasSubscribers;
 
 // The Fetch Standard's list: ports of other protocols, whose servers might act on lines of a request.
@@ -39,16 +46,23 @@ function checkedOrigin(url: UrlRecord): string {
   return (lastOrigin = origin);
 }
 
+function assign(exchange: Exchange, route: string, proxy: ProxyHop | undefined): void {
+  if (exchange.upgrade !== undefined) return new ClientConnection(route).open(exchange, proxy);
+  const carrier = takeIdle(route) ?? findShared(route);
+  if (carrier !== undefined) return carrier.carry(exchange);
+  const negotiation = isSecure(exchange.url)
+    ? new (negotiations().Negotiation)(route, (other) => assign(other, route, proxy))
+    : undefined;
+  new ClientConnection(route).open(exchange, proxy, negotiation);
+}
+
 export function send(exchange: Exchange, given: Dispatcher | undefined): void {
   const { url } = exchange;
   const origin = checkedOrigin(url);
   const dispatcher = given ?? globals[newerGlobal] ?? globals[olderGlobal];
   if (dispatcher !== undefined) return dispatchers().dispatch(dispatcher, exchange);
-  if (exchange.upgrade === undefined && reports.some(isHeard)) reporting().report(exchange);
+  if (reports.some(isHeard)) reporting().report(exchange);
   const env = globalProxyEnv();
   const proxy = env && proxies().proxyFor(env, url);
-  const route = proxy === undefined ? origin : `${origin} ${proxy.url.href}`;
-  const idle = exchange.upgrade === undefined ? takeIdle(route) : undefined;
-  if (idle === undefined) new ClientConnection(route).open(exchange, proxy);
-  else idle.carry(exchange);
+  assign(exchange, proxy === undefined ? origin : `${origin} ${proxy.url.href}`, proxy);
 }

@@ -4,9 +4,11 @@ import { Buffer } from '../buffer/buffer.ts';
 import { bytesOf } from '../buffer/fast_buffer.ts';
 import { canSendWhole, longestWholeMessage, sendWhole } from '../http/sending.ts';
 import type { Socket } from '../net/socket.ts';
+import type { Duplex } from '../stream/duplex.ts';
 import { isAnyArrayBuffer } from '../util/types.ts';
 import type { ReadableCore } from '../webstream/readable_core.ts';
 import { nextChunk } from './body_streams.ts';
+import type { Exchange } from './exchange.ts';
 import { wrongRequestLength } from './failures.ts';
 
 function checkedBytes(given: unknown): Uint8Array {
@@ -42,21 +44,34 @@ function send(socket: Socket, bytes: Uint8Array, isChunked: boolean): Promise<un
   });
 }
 
-/** With no `length` it is sent in chunks. */
-export async function upload(core: ReadableCore, length: number | undefined, socket: Socket): Promise<void> {
+/** Gives `sendChunk` each chunk, and says whether the target lasted to the end. */
+export async function pump(
+  core: ReadableCore,
+  { length, watcher }: Exchange,
+  target: Duplex,
+  sendChunk: (bytes: Uint8Array) => Promise<unknown> | undefined,
+): Promise<boolean> {
   const cancel = (): void => void core.cancel(undefined).catch(() => {});
-  socket.once('close', cancel);
+  target.once('close', cancel);
   let sent = 0;
   for (let next = await nextChunk(core); next !== undefined; next = await nextChunk(core)) {
     const bytes = checkedBytes(next.chunk);
     sent += bytes.length;
     if (length !== undefined && sent > length) throw wrongRequestLength();
-    if (socket.destroyed) return;
-    const wait = bytes.length > 0 ? send(socket, bytes, length === undefined) : undefined;
+    if (!target.writable) return false;
+    if (bytes.length === 0) continue;
+    watcher?.onChunkSent(bytes);
+    const wait = sendChunk(bytes);
     if (wait !== undefined) await wait;
   }
-  socket.off('close', cancel);
-  if (socket.destroyed) return;
-  if (length === undefined) socket.write('0\r\n\r\n', 'latin1');
-  else if (sent < length) throw wrongRequestLength();
+  target.off('close', cancel);
+  if (target.writable && length !== undefined && sent < length) throw wrongRequestLength();
+  return target.writable;
+}
+
+/** Over HTTP/1. With no length it is sent in chunks. */
+export async function upload(core: ReadableCore, exchange: Exchange, socket: Socket): Promise<void> {
+  const isChunked = exchange.length === undefined;
+  const isWhole = await pump(core, exchange, socket, (bytes) => send(socket, bytes, isChunked));
+  if (isWhole && isChunked) socket.write('0\r\n\r\n', 'latin1');
 }

@@ -34,6 +34,7 @@ const closingMs = 30_000;
 
 export interface ChannelListener {
   onMessage(data: string | ArrayBuffer): void;
+  onProbe(kind: 'ping' | 'pong', payload: Buffer): void;
   /** The server has begun the closing handshake, or the connection has failed. */
   onClosing(): void;
   /** With an error unless the handshake was completed. */
@@ -101,8 +102,8 @@ export class Channel {
       if (kind > Opcode.pong) this.fail(kind, new Error(value as string));
       else if (facts[Fact.isCompressed] !== 0) this.#inflate(kind, value as ArrayBuffer);
       else if (kind < Opcode.close) this.#listener.onMessage(value);
-      else if (kind === Opcode.ping) this.#pong(new Uint8Array(value as ArrayBuffer));
       else if (kind === Opcode.close) this.#onCloseFrame(Buffer.from(value as ArrayBuffer));
+      else this.#onProbe(kind === Opcode.ping, Buffer.from(value as ArrayBuffer));
     }
   }
 
@@ -118,6 +119,11 @@ export class Channel {
     else if (opcode === Opcode.binary) this.#listener.onMessage(ownBytes(bytes).buffer);
     else if (isUtf8(bytes)) this.#listener.onMessage(decodeWhole(bytes, UTF8));
     else this.fail(CloseCode.invalidData, new Error('Received invalid UTF-8 in text frame.'));
+  }
+
+  #onProbe(isPing: boolean, payload: Buffer): void {
+    if (isPing) this.#pong(payload);
+    this.#listener.onProbe(isPing ? 'ping' : 'pong', payload);
   }
 
   #pong(payload: Uint8Array): void {

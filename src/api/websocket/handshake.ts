@@ -14,6 +14,7 @@ export interface Agreement {
   socket: Socket;
   protocol: string;
   extensions: string;
+  headers: HeaderList;
 }
 
 const acceptSuffix = '258EAFA5-E914-47DA-95CA-C5AB0DC85B11';
@@ -76,7 +77,7 @@ export class Handshake extends Exchange {
 
   override onTakeOver(headers: HeaderList, socket: Socket, rest: Buffer): void {
     const protocol = headers.get('sec-websocket-protocol') ?? '';
-    const agreement = { socket, protocol, extensions: headers.get('sec-websocket-extensions') ?? '' };
+    const agreement = { socket, headers, protocol, extensions: headers.get('sec-websocket-extensions') ?? '' };
     const fault = this.#faultIn(headers, agreement);
     if (rest.length > 0) socket.unshift(rest);
     if (fault === undefined) return this.#onAgreed(agreement);

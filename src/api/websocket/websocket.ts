@@ -4,6 +4,7 @@ import { nextTick } from '../../engine/ticks.ts';
 import { Blob, isBlob } from '../buffer/blob.ts';
 import { Buffer } from '../buffer/buffer.ts';
 import { bytesOf } from '../buffer/fast_buffer.ts';
+import { channel as diagnosticsChannel } from '../diagnostics_channel/channel.ts';
 import { DOMException } from '../events/dom_exception.ts';
 import { Event, trusted } from '../events/event.ts';
 import { defineEventHandler, EventTarget } from '../events/event_target.ts';
@@ -31,6 +32,7 @@ const longestReason = 123;
 
 type Payload = string | Uint8Array | Blob;
 
+const reportsOf = (stage: string) => diagnosticsChannel(`undici:websocket:${stage}`);
 const syntaxError = (message: string): DOMException => new DOMException(message, 'SyntaxError');
 const amountOf = (payload: Payload): number => (isBlob(payload) ? payload.size : Buffer.byteLength(payload));
 
@@ -92,13 +94,14 @@ export class WebSocket extends EventTarget {
     }
   }
 
-  #open({ socket, protocol, extensions }: Agreement): void {
+  #open({ socket, protocol, extensions, headers }: Agreement): void {
     this.#handshake = undefined;
     this.#protocol = protocol;
     this.#extensions = extensions;
     this.#socket = this.#isReferenced ? socket : socket.unref();
     this.#channel = new (channels().Channel)(socket, extensions !== '', {
       onMessage: (data) => this.#onMessage(data),
+      onProbe: (kind, payload) => reportsOf(kind).publish({ payload, websocket: this }),
       onClosing: () => {
         if (this.#state === State.OPEN) this.#state = State.CLOSING;
       },
@@ -106,6 +109,21 @@ export class WebSocket extends EventTarget {
     });
     this.#state = State.OPEN;
     this.dispatchEvent(trusted(new Event('open')));
+    socket.on('error', (error: unknown) => reportsOf('socket_error').publish(error));
+    if (reportsOf('open').hasSubscribers) {
+      const handshakeResponse = {
+        status: 101,
+        statusText: 'Switching Protocols',
+        headers: Object.fromEntries(headers.sorted()),
+      };
+      reportsOf('open').publish({
+        address: socket.address(),
+        protocol,
+        extensions,
+        websocket: this,
+        handshakeResponse,
+      });
+    }
     // A program that awaits 'open' gets to listen before the first message.
     setImmediate(() => this.#channel?.startReading());
   }
@@ -127,6 +145,7 @@ export class WebSocket extends EventTarget {
       );
     }
     this.dispatchEvent(trusted(new CloseEvent('close', { wasClean: error === undefined, code, reason })));
+    reportsOf('close').publish({ websocket: this, code, reason });
   }
 
   close(givenCode: unknown = undefined, givenReason: unknown = undefined): void {
