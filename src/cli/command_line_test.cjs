@@ -27,6 +27,9 @@ test('--help and --version run nothing', () => {
 test('bad usage exits with 9 and says why', () => {
   for (const [args, options, message] of [
     [['--nonsense'], '', 'bad option: --nonsense'],
+    [['--inspect=9229'], '', "rondo lacks this option of Node's: --inspect=9229"],
+    [['--max-old-space-size-percentage=50%'], '', 'invalid value for --max-old-space-size-percentage'],
+    [['--max-old-space-size-percentage=0'], '', 'invalid value for --max-old-space-size-percentage'],
     [['-e'], '', '-e requires an argument'],
     [['-c', '-e', '1'], '', 'either --check or --eval can be used, not both'],
     [['--unhandled-rejections=loud'], '', 'invalid value for --unhandled-rejections'],
@@ -37,6 +40,46 @@ test('bad usage exits with 9 and says why', () => {
     const { status, stderr } = runRuntime(args, withEnv({ NODE_OPTIONS: options }));
     assert.deepEqual([status, stderr], [9, `${process.execPath}: ${message}\n`]);
   }
+});
+
+test("Node's flags for what is now the default are accepted, either way round", () => {
+  const NODE_OPTIONS = '--experimental-fetch --no-node-snapshot --use-largepages=off --experimental-strip-types';
+  assert.equal(runRuntime(['-p', 'typeof fetch'], withEnv({ NODE_OPTIONS })).stdout, 'function\n');
+});
+
+test('globals can be left out', () => {
+  const flags = ['--no-experimental-websocket', '--no-experimental-global-navigator'];
+  assert.equal(runRuntime([...flags, '-p', 'typeof WebSocket + typeof navigator']).stdout, 'undefinedundefined\n');
+});
+
+test('a share of the memory overrides --max-old-space-size', () => {
+  const limit = (...flags) => Number(runRuntime([...flags, '-p', 'v8.getHeapStatistics().heap_size_limit']).stdout);
+  const memory = Math.min(process.constrainedMemory() || Infinity, require('node:os').totalmem());
+  const tenth = `--max-old-space-size=${Math.floor(memory / 10 / 2 ** 20)}`;
+  assert.equal(limit('--max-old-space-size-percentage=10', '--max-old-space-size=77'), limit(tenth));
+});
+
+test('--trace-uncaught and --trace-exit show where', () => {
+  const thrown = runScript('function fail() { throw 5; }\nfail();', { flags: ['--trace-uncaught'] });
+  assert.match(thrown.stderr, /Thrown at:\n {4}at fail \(.*main\.cjs:1:19\)\n {4}at .*main\.cjs:2:1\n/);
+  const left = runScript('function leave() { process.exit(3); }\nleave();', { flags: ['--trace-exit'] });
+  assert.equal(left.status, 3);
+  assert.match(left.stderr, /WARNING: Exited the environment with code 3\n(.*\n)? {4}at leave /);
+});
+
+test('SIGUSR1 does not end the process', () => {
+  assert.equal(runRuntime(['-p', 'process.kill(process.pid, "SIGUSR1")']).stdout, 'true\n');
+});
+
+test('WebAssembly that reads past its memory gets an error, with or without the trap handler', () => {
+  const program = () => {
+    // One page of memory, and a function that loads from the address given.
+    const module = '0061736d0100000001060160017f017f030201000503010001070501016600000a0901070020002802000b';
+    const { f: load } = new WebAssembly.Instance(new WebAssembly.Module(Buffer.from(module, 'hex'))).exports;
+    require('node:assert').throws(() => load(65533), WebAssembly.RuntimeError);
+    console.log(load(65532));
+  };
+  for (const flags of [[], ['--disable-wasm-trap-handler']]) assert.equal(runScript(program, { flags }).stdout, '0\n');
 });
 
 test('any text survives quoting in NODE_OPTIONS', () => {

@@ -10,6 +10,7 @@
 #include "base/version.h"
 #include "cli/env_files.h"
 #include "cli/loader_tables.h"
+#include "engine/option_table.h"
 #include "runtime/options.h"
 #include "runtime/runtime.h"
 
@@ -36,6 +37,8 @@ void prepare_process() {
   // The writer gets EPIPE or EFBIG instead.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
+  // It starts Node's debugger, so scripts send it freely. Unlike SIG_IGN, a handler does not pass to other programs.
+  std::signal(SIGUSR1, [](int /*number*/) {});
   if (rlimit files{}; getrlimit(RLIMIT_NOFILE, &files) == 0 && files.rlim_cur < files.rlim_max) {
     files.rlim_cur = files.rlim_max;
     setrlimit(RLIMIT_NOFILE, &files);
@@ -60,6 +63,16 @@ Result<CommandLine> read_command(const std::vector<std::string>& words) {
   if (command.env_files.empty()) return command;
   TRY(apply_env_files(command));
   return parse();
+}
+
+std::vector<std::string> engine_flags_of(const CommandLine& command) {
+  std::vector<std::string> flags = command.engine_flags;
+  if (const std::optional<double> percent = number_option(command.launch, "--max-old-space-size-percentage")) {
+    const double megabytes = static_cast<double>(usable_memory_bytes()) / kBytesPerMb * *percent / 100;
+    flags.push_back("--max-old-space-size=" + std::to_string(static_cast<int64_t>(megabytes)));
+  }
+  if (command.launch.has("--v8-options")) flags.emplace_back("--help");
+  return flags;
 }
 
 // By default glibc returns memory to the kernel after each collection of a stream's chunks, and then
@@ -87,13 +100,14 @@ int run(int argc, char** argv) {
   if (!command) return refuse(argv[0], command.error()->message, kBadUsage);
   if (command->launch.has("--version")) return std::puts(version_line(command->launch.argv0).c_str()) < 0 ? 1 : 0;
   if (command->launch.has("--help")) return std::fputs(usage().c_str(), stdout) < 0 ? 1 : 0;
-  if (const auto unknown = Platform::set_flags(command->engine_flags); !unknown.empty()) {
-    return refuse(argv[0], "bad option: " + unknown.front(), kBadUsage);
+  if (const auto unknown = Platform::set_flags(engine_flags_of(*command)); !unknown.empty()) {
+    const char* reason = is_unbuilt_option(unknown.front()) ? "rondo lacks this option of Node's: " : "bad option: ";
+    return refuse(argv[0], reason + unknown.front(), kBadUsage);
   }
 
   use_guard_pages_for_wasm(command->launch);
   const Image image = Image::parse(embedded_image());
-  Platform platform;
+  Platform platform(static_cast<int>(number_option(command->launch, "--v8-pool-size").value_or(0)));
   Pool pool;
   Runtime runtime({.platform = platform, .pool = pool, .image = image}, **loop, command->launch);
   // Not at once, because a short script would pay for it and gain nothing.

@@ -19,6 +19,11 @@ struct Launch {
   std::map<std::string, std::vector<std::string>, std::less<>> options;
 
   [[nodiscard]] bool has(std::string_view option) const { return options.contains(option); }
+  // The last one given, or empty.
+  [[nodiscard]] std::string_view value(std::string_view option) const {
+    const auto found = options.find(option);
+    return found == options.end() ? std::string_view() : found->second.back();
+  }
 };
 
 }  // namespace rondo

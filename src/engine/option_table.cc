@@ -1,11 +1,14 @@
 #include "engine/option_table.h"
 
+#include <algorithm>
 #include <array>
 
 namespace rondo {
 namespace {
 
 using enum OptionSource;
+
+constexpr Option inert(std::string_view name, std::string_view value = "") { return {name, "", value, ""}; }
 
 constexpr std::array kOptions{
     Option{"--eval", "-e", "CODE", "run CODE", kCommandLine},
@@ -27,11 +30,14 @@ constexpr std::array kOptions{
     Option{"--cpu-prof-dir", "", "FOLDER", "where to write it"},
     Option{"--cpu-prof-name", "", "FILE", "what to call it"},
     Option{"--cpu-prof-interval", "", "US", "microseconds between its samples (default 1000)"},
-    Option{"--heap-prof", "", "", "write a profile of allocations at exit"},
+    Option{"--heap-prof", "", "", "write a sampled profile of the heap at exit"},
     Option{"--heap-prof-dir", "", "FOLDER", "where to write it"},
     Option{"--heap-prof-name", "", "FILE", "what to call it"},
     Option{"--heap-prof-interval", "", "BYTES", "bytes between its samples (default 524288)"},
-    Option{"--heapsnapshot-signal", "", "SIGNAL", "write a heap snapshot on SIGNAL"},
+    Option{"--heapsnapshot-signal", "", "SIGNAL", "write a heap snapshot at each such signal"},
+    Option{"--diagnostic-dir", "", "FOLDER", "where profiles, snapshots and reports go by default"},
+    Option{"--trace-uncaught", "", "", "print the stack of the `throw` behind an uncaught exception"},
+    Option{"--trace-exit", "", "", "print the stack of a call of process.exit()"},
     Option{"--report-uncaught-exception", "", "", "write a diagnostic report if an exception ends the process"},
     Option{"--report-on-signal", "", "", "write one on a signal"},
     Option{"--report-signal", "", "SIGNAL", "which signal (default SIGUSR2)"},
@@ -40,12 +46,11 @@ constexpr std::array kOptions{
     Option{"--report-compact", "", "", "write it on one line"},
     Option{"--report-exclude-env", "", "", "leave out the environment"},
     Option{"--report-exclude-network", "", "", "leave out the network interfaces"},
-    Option{"--diagnostic-dir", "", "FOLDER", "the default folder for profiles, snapshots and reports"},
     Option{"--test", "", "", "run test files", kCommandLine},
     Option{"--watch", "", "", "run the program again whenever one of its files changes"},
     Option{"--watch-path", "", "PATH", "watch PATH instead"},
     Option{"--watch-preserve-output", "", "", "do not clear the terminal between runs"},
-    Option{"--watch-kill-signal", "", "SIGNAL", "end each run with SIGNAL (default SIGTERM)"},
+    Option{"--watch-kill-signal", "", "SIGNAL", "what ends the program before a new run (default SIGTERM)"},
     Option{"--run", "", "SCRIPT", "run a script of package.json", kCommandLine},
     Option{"--interactive", "-i", "", "start the REPL even if standard input is no terminal", kCommandLine},
     Option{"--require", "-r", "MODULE", "load a CommonJS module first"},
@@ -66,32 +71,13 @@ constexpr std::array kOptions{
            "register asynchronous module hooks, as module.register does"},
     Option{"--experimental-print-required-tla", "", "", "show the await that makes a require() fail"},
     Option{"--experimental-import-text", "", "", "allow import with { type: 'text' }"},
-    Option{"--experimental-wasm-modules", "", "", "accepted; this is the default"},
-    Option{"--experimental-modules", "--experimental-json-modules", "", "the same"},
-    Option{"--experimental-addon-modules", "--experimental-top-level-await", "", "the same"},
-    Option{"--experimental-test-snapshots", "--experimental-repl-await", "", "the same"},
-    Option{"--experimental-fetch", "--experimental-websocket", "", "the same"},
-    Option{"--experimental-worker", "--experimental-abortcontroller", "", "the same"},
-    Option{"--experimental-global-webcrypto", "--experimental-global-customevent", "", "the same"},
-    Option{"--experimental-report", "--napi-modules", "", "the same"},
-    Option{"--async-context-frame", "--force-async-hooks-checks", "", "the same"},
-    Option{"--node-snapshot", "--enable-network-family-autoselection", "", "the same"},
-    Option{"--force-node-api-uncaught-exceptions-policy", "--disable-sigusr1", "", "the same"},
-    Option{"--use-largepages", "--http-parser", "MODE", "ignored, as by Node"},
-    Option{"--v8-pool-size", "", "N", "ignored"},
-    Option{"--experimental-specifier-resolution", "--es-module-specifier-resolution", "MODE", "ignored, as by Node"},
     Option{"--no-experimental-strip-types", "--no-strip-types", "", "do not run TypeScript files"},
     Option{"--experimental-vm-modules", "", "", "enable vm's module classes"},
     Option{"--experimental-import-meta-resolve", "", "", "let import.meta.resolve take a parent"},
     Option{"--unhandled-rejections", "", "MODE", "throw, strict, warn, warn-with-error-code or none"},
     Option{"--abort-on-uncaught-exception", "", "", "abort instead of exiting"},
-    Option{"--trace-uncaught", "", "", "accepted; the line that threw is always shown"},
     Option{"--no-extra-info-on-fatal-exception", "", "", "leave the version out of that report"},
-    Option{"--trace-exit", "", "", "print the stack of a call of process.exit()"},
     Option{"--disable-proto", "", "MODE", "delete Object.prototype.__proto__, or make it throw"},
-    Option{"--no-experimental-global-navigator", "", "", "leave out the navigator global"},
-    Option{"--max-old-space-size-percentage", "", "PERCENT", "limit the heap to a share of the memory"},
-    Option{"--disable-wasm-trap-handler", "", "", "check WebAssembly's bounds in code, and reserve fewer addresses"},
     Option{"--no-warnings", "", "", "print no warnings"},
     Option{"--disable-warning", "", "CODE", "print no warning of this code or type"},
     Option{"--redirect-warnings", "", "FILE", "append warnings to FILE"},
@@ -101,6 +87,12 @@ constexpr std::array kOptions{
     Option{"--trace-deprecation", "", "", "print deprecation warnings with their stacks"},
     Option{"--throw-deprecation", "", "", "throw deprecation warnings"},
     Option{"--title", "", "TITLE", "set process.title"},
+    Option{"--max-old-space-size-percentage", "", "PERCENT", "limit the heap to this share of the memory"},
+    Option{"--v8-pool-size", "", "N", "threads for V8's background work"},
+    Option{"--v8-options", "", "", "print V8's flags", kCommandLine},
+    Option{"--disable-wasm-trap-handler", "", "", "check WebAssembly's bounds in code, to use less address space"},
+    Option{"--no-experimental-websocket", "", "", "leave out the WebSocket global"},
+    Option{"--no-experimental-global-navigator", "", "", "leave out the navigator global"},
     Option{"--zero-fill-buffers", "", "", "clear the memory of every new Buffer"},
     Option{"--max-http-header-size", "", "BYTES", "the limit on an HTTP message's headers (default 16384)"},
     Option{"--insecure-http-parser", "", "", "accept HTTP messages that break the rules"},
@@ -115,10 +107,9 @@ constexpr std::array kOptions{
     Option{"--tls-cipher-list", "", "LIST", "the default ciphers for TLS"},
     Option{"--tls-keylog", "", "FILE", "append TLS secrets to FILE, for a protocol analyser"},
     Option{"--trace-tls", "", "", "print TLS records"},
-    Option{"--use-system-ca", "", "", "accepted; the system's certificates are the default"},
-    Option{"--use-openssl-ca", "--use-bundled-ca", "", "the same"},
     Option{"--dns-result-order", "", "ORDER", "verbatim, ipv4first or ipv6first"},
-    Option{"--no-network-family-autoselection", "", "", "connect to a host's first address only"},
+    Option{"--no-network-family-autoselection", "--no-enable-network-family-autoselection", "",
+           "connect to a host's first address only"},
     Option{"--network-family-autoselection-attempt-timeout", "", "MS", "how long to try each address"},
     Option{"--test-only", "", "", "run only the tests marked `only`"},
     Option{"--test-name-pattern", "", "REGEX", "run only the tests whose name matches"},
@@ -138,10 +129,68 @@ constexpr std::array kOptions{
     Option{"--test-global-setup", "", "MODULE", "call its globalSetup and globalTeardown around the run"},
     Option{"--test-update-snapshots", "", "", "write snapshots instead of comparing them"},
     Option{"--experimental-test-module-mocks", "", "", "enable mock.module"},
+    inert("--async-context-frame"),
+    inert("--disable-sigusr1"),
+    inert("--es-module-specifier-resolution", "MODE"),
+    inert("--experimental-abortcontroller"),
+    inert("--experimental-addon-modules"),
+    inert("--experimental-fetch"),
+    inert("--experimental-global-customevent"),
+    inert("--experimental-global-webcrypto"),
+    inert("--experimental-json-modules"),
+    inert("--experimental-modules"),
+    inert("--experimental-repl-await"),
+    inert("--experimental-report"),
+    inert("--experimental-specifier-resolution", "MODE"),
+    inert("--experimental-test-snapshots"),
+    inert("--experimental-top-level-await"),
+    inert("--experimental-wasm-modules"),
+    inert("--experimental-worker"),
+    inert("--force-async-hooks-checks"),
+    inert("--force-context-aware"),
+    inert("--force-node-api-uncaught-exceptions-policy"),
+    inert("--http-parser", "NAME"),
+    inert("--icu-data-dir", "FOLDER"),
+    inert("--napi-modules"),
+    inert("--node-snapshot"),
+    inert("--use-bundled-ca"),
+    inert("--use-largepages", "MODE"),
+    inert("--use-openssl-ca"),
+    inert("--use-system-ca"),
+    inert("--worker-snapshot"),
+};
+
+constexpr std::array kUnbuiltPrefixes{
+    "--allow-",
+    "--bench",
+    "--build-s",
+    "--config-file",
+    "--debug-port",
+    "--enable-fips",
+    "--force-fips",
+    "--frozen-",
+    "--inspect",
+    "--openssl-",
+    "--permission",
+    "--process-timeout",
+    "--prof-process",
+    "--secure-heap",
+    "--snapshot-blob",
+    "--trace-env",
+    "--trace-event",
+    "--trace-promises",
+    "--trace-require-module",
+    "--trace-sigint",
+    "--trace-sync-io",
+    "--track-heap-objects",
 };
 
 }  // namespace
 
 std::span<const Option> option_table() { return kOptions; }
+
+bool is_unbuilt_option(std::string_view word) {
+  return std::ranges::any_of(kUnbuiltPrefixes, [&](const char* prefix) { return word.starts_with(prefix); });
+}
 
 }  // namespace rondo

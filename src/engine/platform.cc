@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/cores.h"
 #include "engine/door.h"
 
 namespace rondo {
@@ -78,8 +79,9 @@ std::vector<std::string> Platform::set_flags(const std::vector<std::string>& fla
   return {argv.begin() + 1, argv.begin() + count};
 }
 
-Platform::Platform()
-    : background_(v8::platform::NewDefaultPlatform(std::clamp(static_cast<int>(uv_available_parallelism()) - 1, 1, 4))),
+Platform::Platform(int threads)
+    : background_(v8::platform::NewDefaultPlatform(threads > 0 ? threads
+                                                               : std::clamp(static_cast<int>(core_count()) - 1, 1, 4))),
       pages_(*background_) {
   v8::V8::InitializePlatform(this);
   v8::V8::Initialize();

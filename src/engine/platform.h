@@ -22,7 +22,8 @@ class Platform final : public v8::Platform {
   // Sets rondo's V8 flags and then these. Call it first. It returns the flags that V8 does not know.
   static std::vector<std::string> set_flags(const std::vector<std::string>& flags);
 
-  Platform();
+  // With no threads given, it takes all cores but one, up to four.
+  explicit Platform(int threads = 0);
   ~Platform() override;
 
   // Between Isolate::Allocate and Isolate::Initialize.

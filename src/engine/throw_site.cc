@@ -1,5 +1,6 @@
 #include "engine/throw_site.h"
 
+#include <v8-debug.h>
 #include <v8-exception.h>
 
 #include <algorithm>
@@ -14,6 +15,7 @@ v8::Local<v8::Private> site_key(v8::Isolate* isolate) {
 }
 
 std::string to_utf8(v8::Isolate* isolate, v8::Local<v8::Value> string) {
+  if (string.IsEmpty()) return "";
   const v8::String::Utf8Value text(isolate, string);
   return {*text, text.length()};
 }
@@ -29,6 +31,20 @@ std::string underline(v8::Isolate* isolate, v8::Local<v8::String> line, int star
   return marks.append(std::clamp(end - start, 0, kWidestUseful), '^') + "\n";
 }
 
+// Only --trace-uncaught gives a message a stack of its own.
+std::string describe_stack(v8::Isolate* isolate, v8::Local<v8::StackTrace> stack) {
+  if (stack.IsEmpty()) return "";
+  std::string text = "Thrown at:\n";
+  for (int i = 0; i < stack->GetFrameCount(); ++i) {
+    const v8::Local<v8::StackFrame> frame = stack->GetFrame(isolate, i);
+    const std::string name = to_utf8(isolate, frame->GetFunctionName());
+    const std::string place = to_utf8(isolate, frame->GetScriptName()) + ":" + std::to_string(frame->GetLineNumber()) +
+                              ":" + std::to_string(frame->GetColumn());
+    text.append("    at ").append(name.empty() ? place : name + " (" + place + ")").append("\n");
+  }
+  return text;
+}
+
 std::string describe(Realm& realm, v8::Local<v8::Message> message) {
   v8::Isolate* isolate = realm.isolate();
   v8::Local<v8::String> line;
@@ -40,7 +56,8 @@ std::string describe(Realm& realm, v8::Local<v8::Message> message) {
   const v8::ScriptOrigin origin = message->GetScriptOrigin();
   const int shift = number - origin.LineOffset() == 1 ? origin.ColumnOffset() : 0;
   return file + ":" + std::to_string(number) + "\n" + to_utf8(isolate, line) + "\n" +
-         underline(isolate, line, message->GetStartColumn() - shift, message->GetEndColumn() - shift);
+         underline(isolate, line, message->GetStartColumn() - shift, message->GetEndColumn() - shift) +
+         describe_stack(isolate, message->GetStackTrace());
 }
 
 }  // namespace

@@ -1,6 +1,8 @@
 // How much memory a runtime may use: a Worker's resourceLimits.
 #pragma once
 
+#include <uv.h>
+
 #include <algorithm>
 #include <cstddef>
 
@@ -23,6 +25,12 @@ struct Limits {
 };
 
 inline constexpr double kBytesPerMb = 1 << 20;
+
+// The machine's, or the cgroup's if that is less.
+inline uint64_t usable_memory_bytes() {
+  const uint64_t container_limit = uv_get_constrained_memory();
+  return std::min(container_limit > 0 ? container_limit : UINT64_MAX, uv_get_total_memory());
+}
 
 inline size_t to_bytes(double megabytes) {
   constexpr double kLargestMb = 1 << 20;

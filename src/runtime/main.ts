@@ -32,6 +32,7 @@ import { startLoopTools, supervisor } from './tools.ts';
 
 const inspection = lazy(() => import('../api/util/inspect.ts'));
 const terminals = lazy(() => import('../api/tty/isatty.ts'));
+const protoGuard = lazy(() => import('../api/vm/disable_proto.ts'));
 const ipc = lazy(() => import('../api/child_process/ipc_child.ts'));
 
 const readText = (file: string | number) => fs.readFileSync(file, 'utf8') as string;
@@ -58,6 +59,11 @@ export function prepareRuntime(): void {
   if (hasFlag('--throw-deprecation')) process.throwDeprecation = true;
   if (hasFlag('--trace-deprecation')) process.traceDeprecation = true;
   if (hasFlag('--trace-warnings')) process.traceProcessWarnings = true;
+  if (hasFlag('--disable-proto')) protoGuard().disableProto(globalThis);
+  if (hasFlag('--no-experimental-websocket')) Reflect.deleteProperty(globalThis, 'WebSocket');
+  if (hasFlag('--no-experimental-global-navigator')) {
+    for (const name of ['navigator', 'Navigator']) Reflect.deleteProperty(globalThis, name);
+  }
 }
 
 export function start(): void {

@@ -1,10 +1,8 @@
 #include "runtime/options.h"
 
-#include <uv.h>
-
 #include <algorithm>
-#include <cmath>
-#include <cstdlib>
+#include <cfloat>
+#include <charconv>
 
 #include "engine/option_table.h"
 
@@ -113,38 +111,27 @@ class Parser {
   size_t next_ = 0;
 };
 
+Result<void> check_choice(const Launch& launch, const char* name, std::initializer_list<std::string_view> choices) {
+  if (!launch.has(name) || std::ranges::contains(choices, launch.value(name))) return {};
+  return bad_usage(std::string("invalid value for ") + name);
+}
+
+Result<void> check_number(const Launch& launch, const char* name, double least, double most) {
+  const std::optional<double> number = number_option(launch, name);
+  if (!launch.has(name) || (number && *number >= least && *number <= most)) return {};
+  return bad_usage(std::string("invalid value for ") + name);
+}
+
 Result<void> check_values(const Launch& launch) {
   for (const auto& [one, other] : {std::pair("--check", "--eval"), std::pair("--tls-min-v1.3", "--tls-max-v1.2")}) {
     if (launch.has(one) && launch.has(other)) {
       return bad_usage(std::string("either ") + one + " or " + other + " can be used, not both");
     }
   }
-  if (const auto modes = launch.options.find("--unhandled-rejections"); modes != launch.options.end()) {
-    constexpr std::array<std::string_view, 5> kModes{"throw", "strict", "warn", "warn-with-error-code", "none"};
-    if (!std::ranges::contains(kModes, modes->second.back()))
-      return bad_usage("invalid value for --unhandled-rejections");
-  }
-  if (const auto modes = launch.options.find("--disable-proto"); modes != launch.options.end()) {
-    if (modes->second.back() != "delete" && modes->second.back() != "throw")
-      return bad_usage("invalid mode passed to --disable-proto");
-  }
-  return {};
-}
-
-// It goes last, to override --max-old-space-size.
-Result<void> add_heap_share(CommandLine& command) {
-  const auto shares = command.launch.options.find("--max-old-space-size-percentage");
-  if (shares == command.launch.options.end()) return {};
-  const std::string& text = shares->second.back();
-  const double percent = std::strtod(text.c_str(), nullptr);
-  if (std::isnan(percent) || percent <= 0 || percent > 100) {
-    return bad_usage("--max-old-space-size-percentage must be greater than 0 and up to 100. Got: " + text);
-  }
-  const uint64_t allowed = uv_get_constrained_memory();
-  const uint64_t total_mb = std::min(uv_get_total_memory(), allowed == 0 ? UINT64_MAX : allowed) >> 20;
-  const auto share_mb = static_cast<uint64_t>(static_cast<double>(total_mb) * percent / 100);
-  command.engine_flags.push_back("--max-old-space-size=" + std::to_string(share_mb));
-  return {};
+  TRY(check_choice(launch, "--unhandled-rejections", {"throw", "strict", "warn", "warn-with-error-code", "none"}));
+  TRY(check_choice(launch, "--disable-proto", {"delete", "throw"}));
+  TRY(check_number(launch, "--v8-pool-size", 0, 1024));
+  return check_number(launch, "--max-old-space-size-percentage", DBL_MIN, 100);
 }
 
 }  // namespace
@@ -162,8 +149,14 @@ Result<CommandLine> parse_command_line(std::span<const std::string> words, std::
   if (used < words.size() && words[used] == "--") ++used;
   out.launch.arguments.assign_range(words.subspan(used));
   TRY(check_values(out.launch));
-  TRY(add_heap_share(out));
   return out;
+}
+
+std::optional<double> number_option(const Launch& launch, std::string_view name) {
+  const std::string_view text = launch.value(name);
+  double number = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+  return error == std::errc() && end == text.end() ? std::optional(number) : std::nullopt;
 }
 
 std::string usage() {
@@ -171,6 +164,7 @@ std::string usage() {
       "Usage: rondo [options] [FILE | -e CODE | -] [arguments]\n\n"
       "Runs a Node.js program. With no FILE, or with -, the program is read from standard input.\n\nOptions:\n";
   for (const Option& option : option_table()) {
+    if (option.help.empty()) continue;
     std::string line = "  " + (option.alias.empty() ? "" : std::string(option.alias) + ", ");
     line += option.name;
     if (option.value.starts_with('[')) {
@@ -183,7 +177,8 @@ std::string usage() {
     text += line.append(option.help) + "\n";
   }
   return text +
-         "\nV8's flags, such as --max-old-space-size=MB and --expose-gc, are passed to V8.\n\n"
+         "\nV8's flags, such as --max-old-space-size=MB and --expose-gc, are passed to V8.\n"
+         "Node's flags for what is now the default, such as --experimental-fetch, are accepted.\n\n"
          "Environment:\n"
          "  NODE_OPTIONS                    options to put before those on the command line\n"
          "  RONDO_OPTIONS                   the same, for options that Node would refuse\n"

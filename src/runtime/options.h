@@ -1,6 +1,7 @@
 // The command line and NODE_OPTIONS, parsed as Node does: options end at the script's name.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -21,6 +22,9 @@ struct CommandLine {
 
 // `words` starts with the program's name. What it holds comes after, and so overrides, NODE_OPTIONS.
 Result<CommandLine> parse_command_line(std::span<const std::string> words, std::string_view node_options);
+
+// Empty if the option is absent, or its value is no number.
+std::optional<double> number_option(const Launch& launch, std::string_view name);
 
 std::string usage();
 

@@ -27,10 +27,8 @@ struct Owner final : ModuleState {
 
 // Also fills in the defaults.
 v8::ResourceConstraints constraints_for(Limits& limits) {
-  const uint64_t container_limit = uv_get_constrained_memory();
-  const uint64_t total = uv_get_total_memory();
   v8::ResourceConstraints heap;
-  heap.ConfigureDefaults(container_limit > 0 ? std::min(container_limit, total) : total, 0);
+  heap.ConfigureDefaults(usable_memory_bytes(), 0);
   if (limits.young_mb > 0) heap.set_max_young_generation_size_in_bytes(to_bytes(limits.young_mb));
   if (limits.old_mb > 0) heap.set_max_old_generation_size_in_bytes(to_bytes(std::max(limits.old_mb, kSmallestHeapMb)));
   if (limits.code_mb > 0) heap.set_code_range_size_in_bytes(to_bytes(std::min(limits.code_mb, kLargestCodeRangeMb)));
@@ -78,6 +76,7 @@ Runtime::Runtime(Host host, Loop& loop, const Launch& launch, Limits limits)
   library_ = std::make_unique<Library>(context, host.image);
   realm_ = std::make_unique<Realm>(context, loop, host.pool, *library_, launch);
   realm_->state<Owner>().runtime = this;
+  isolate_->SetCaptureStackTraceForUncaughtExceptions(launch.has("--trace-uncaught"));
 }
 
 Runtime& Runtime::of(Realm& realm) { return *realm.state<Owner>().runtime; }

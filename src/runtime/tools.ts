@@ -6,22 +6,15 @@ import { hasFlag } from '../engine/options.ts';
 const trace = lazy(() => import('../observe/trace/start.ts'));
 const stalls = lazy(() => import('../observe/stalls/start.ts'));
 const whyAlive = lazy(() => import('../observe/alive/start.ts'));
-const profiles = lazy(() => import('../observe/profile/start.ts'));
+const cpu = lazy(() => import('../observe/profile/cpu.ts'));
+const heap = lazy(() => import('../observe/profile/heap.ts'));
+const traceExit = lazy(() => import('../observe/trace_exit.ts'));
 const schedule = lazy(() => import('../observe/schedule/start.ts'));
 const runScript = lazy(() => import('./run_script.ts'));
 const watch = lazy(() => import('./watch.ts'));
 const testRunner = lazy(() => import('../api/test/runner.ts'));
 const explore = lazy(() => import('../observe/explore/start.ts'));
-const diagnostics = lazy(() => import('../api/process/diagnostic_options.ts'));
-const protoGuard = lazy(() => import('../api/vm/disable_proto.ts'));
-
-const diagnosticFlags = [
-  '--report-on-signal',
-  '--report-uncaught-exception',
-  '--heap-prof',
-  '--heapsnapshot-signal',
-  '--trace-exit',
-];
+const reports = lazy(() => import('../api/process/report.ts'));
 
 /** Starts what watches or steers the program, before any of it runs. */
 export function startLoopTools(threadId = 0): void {
@@ -29,11 +22,11 @@ export function startLoopTools(threadId = 0): void {
   if (hasFlag('--trace-loop')) trace().start();
   if (hasFlag('--stalls')) stalls().start();
   if (hasFlag('--why-alive')) whyAlive().start();
-  if (hasFlag('--cpu-prof')) profiles().start();
-  if (diagnosticFlags.some(hasFlag)) diagnostics().start();
-  if (hasFlag('--disable-proto')) protoGuard().disableProto(globalThis);
-  if (hasFlag('--no-experimental-global-navigator'))
-    for (const name of ['navigator', 'Navigator']) Reflect.deleteProperty(globalThis, name);
+  if (hasFlag('--cpu-prof')) cpu().profileCpu();
+  if (hasFlag('--heap-prof')) heap().profileHeap();
+  if (hasFlag('--heapsnapshot-signal')) heap().snapshotOnSignal();
+  if (hasFlag('--trace-exit')) traceExit().start();
+  if (hasFlag('--report-on-signal') || hasFlag('--report-uncaught-exception')) reports().applyTriggers();
   const watchList = readVariable('RONDO_WATCH_LIST');
   if (watchList !== undefined) watch().reportLoadedFiles(watchList);
 }

@@ -30,19 +30,6 @@ test('a report is written on request, for an exception and on a signal', () => {
   assert.equal(runScript('console.log(process.report.writeReport("/missing/r"))').stdout, '\n');
 });
 
-test('--heap-prof writes a profile at exit', () => {
-  const program = 'function hoard() { return Array.from({ length: 1e4 }, () => ({})) } kept = hoard(); process.exit()';
-  const [[name, profile]] = filesLeftBy(program, '--heap-prof', '--heap-prof-interval=1024');
-  assert.match(name, /^Heap\..*\.heapprofile$/);
-  assert.match(JSON.stringify(profile.head), /hoard/);
-});
-
-test('--trace-exit names the caller', () => {
-  const { stderr, status } = runScript('(function leave() { process.exit(4) })()', { flags: ['--trace-exit'] });
-  assert.match(stderr, /Exited the environment with code 4\n[\s\S]*at leave /);
-  assert.equal(status, 4);
-});
-
 test('--disable-proto holds in contexts and workers', () => {
   const program = () => {
     const probe = '(() => { try { return typeof ({}).__proto__ } catch (error) { return error.code } })()';
@@ -53,26 +40,6 @@ test('--disable-proto holds in contexts and workers', () => {
   for (const [mode, seen] of Object.entries({ delete: 'undefined', throw: 'ERR_PROTO_ACCESS' })) {
     assert.equal(runScript(program, { flags: [`--disable-proto=${mode}`] }).stdout, `${seen} ${seen}\n${seen}\n`);
   }
-});
-
-test('the heap can be limited to a share of the memory', () => {
-  const limitAt = (percent) =>
-    runScript('console.log(require("v8").getHeapStatistics().heap_size_limit)', {
-      flags: [`--max-old-space-size-percentage=${percent}`, '--max-old-space-size=50'],
-    });
-  assert.ok(Number(limitAt(40).stdout) > Number(limitAt(20).stdout));
-  assert.equal(limitAt(101).status, 9);
-});
-
-test('WebAssembly traps outside its memory, with guard pages or without', () => {
-  const program = () => {
-    // (memory 1) (func (export "f") (param i32) (result i32) (i32.load (local.get 0)))
-    const bytes = '0061736d0100000001060160017f017f030201000503010001070501016600000a0901070020002802000b';
-    const { f } = new WebAssembly.Instance(new WebAssembly.Module(Buffer.from(bytes, 'hex'))).exports;
-    require('node:assert').throws(() => f(65533), WebAssembly.RuntimeError);
-    console.log(f(65532));
-  };
-  for (const flags of [[], ['--disable-wasm-trap-handler']]) assert.equal(runScript(program, { flags }).stdout, '0\n');
 });
 
 test('added capture callbacks are asked newest first, until one takes the error', () => {

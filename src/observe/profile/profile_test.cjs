@@ -26,3 +26,16 @@ test('saves the profile of an endless loop on Ctrl-C', async () => {
   assert.equal((await interrupt(['--cpu-prof', '--cpu-prof-name=x.cpuprofile'], /ready/)).signal, 'SIGINT');
   assertProfiles(`${dir}/x.cpuprofile`, 'hot');
 });
+
+test('writes a heap profile, and a snapshot on a signal, into the diagnostic folder', () => {
+  const { run, dir } = program(`
+    function hoard() { globalThis.kept = Array.from({ length: 20000 }, (_, index) => ({ index })); }
+    hoard();
+    const waiting = setInterval(() => {}, 1000);
+    process.on('SIGUSR2', () => clearInterval(waiting)).kill(process.pid, 'SIGUSR2');`);
+  const flags = ['--heap-prof', '--heap-prof-interval=1024', '--heapsnapshot-signal=SIGUSR2', '--diagnostic-dir=out'];
+  assert.equal(run(...flags).status, 0);
+  const [profile, snapshot] = fs.readdirSync(`${dir}/out`).map((name) => fs.readFileSync(`${dir}/out/${name}`, 'utf8'));
+  assert.match(JSON.stringify(JSON.parse(profile).head), /"functionName":"hoard"/);
+  assert.ok(JSON.parse(snapshot).strings.includes('kept'));
+});
