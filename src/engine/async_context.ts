@@ -44,6 +44,19 @@ export function installTracker(wrap: (inner: Tracker) => Tracker): void {
   trackNativeCallbacks(() => captureTicket('NativeCallback'));
 }
 
+/** What async_hooks calls the callbacks that C++ is being given, and the object that it shows for them. */
+export let nativeResource: { type: string; resource: object } | undefined;
+
+/** For a binding call that starts something lasting: tools that look for open handles go by Node's `type` for it. */
+export function asResource<T>(type: string, resource: object, start: () => T): T {
+  nativeResource = { type, resource };
+  try {
+    return start();
+  } finally {
+    nativeResource = undefined;
+  }
+}
+
 export function isTracked(): boolean {
   return tracker !== undefined;
 }

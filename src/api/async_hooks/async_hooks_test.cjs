@@ -1,7 +1,7 @@
 const assert = require('node:assert/strict');
 const { AsyncLocalStorage, AsyncResource, createHook, executionAsyncId } = require('node:async_hooks');
 const fs = require('node:fs');
-const { test } = require('../../../tests/harness.cjs');
+const { test, runScript } = require('../../../tests/harness.cjs');
 
 const schedulers = [
   setTimeout,
@@ -63,4 +63,19 @@ test('hooks see each callback between its before and after', async () => {
   }
   await checkEveryScheduler();
   hook.disable();
+});
+
+test('a destroy hook hears of finished I/O, so that a map by id does not grow', () => {
+  const program = () => {
+    const live = new Set();
+    const init = (id, type) => type === 'Timeout' || live.add(id);
+    require('node:async_hooks')
+      .createHook({ init, destroy: (id) => live.delete(id) })
+      .enable();
+    for (let i = 0; i < 5; i++) require('node:fs').readdir('/', () => {});
+    const made = live.size;
+    const watch = setInterval(() => (live.size === 0 ? clearInterval(watch) : gc()), 1);
+    process.on('exit', () => require('node:fs').writeSync(1, `${made}`));
+  };
+  assert.equal(runScript(program, { flags: ['--expose-gc'] }).stdout, '5');
 });

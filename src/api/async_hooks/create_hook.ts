@@ -1,7 +1,7 @@
 // async_hooks.createHook. Enabling the first hook gives every ticket an Execution from then on, and
 // follows promises through V8's promise hooks, so a program that uses none pays nothing.
 import { Adopter } from '../../engine/adopter.ts';
-import { installTracker, type Ticket, type Tracker } from '../../engine/async_context.ts';
+import { installTracker, nativeResource, type Ticket, type Tracker } from '../../engine/async_context.ts';
 import { codedError } from '../../engine/errors.ts';
 import { onLoopDrained } from '../../engine/lifecycle.ts';
 import { nextTick } from '../../engine/ticks.ts';
@@ -34,10 +34,20 @@ class HookedTicket {
 
 const unwrap = (ticket: Ticket): Ticket => (ticket instanceof HookedTicket ? ticket.inner : ticket);
 
+/** C++ releases no ticket. It drops one, and the collector then tells of it. */
+function hookNative(inner: Ticket): HookedTicket {
+  const { type, resource } = nativeResource ?? { type: 'NativeCallback', resource: {} };
+  const ticket = new HookedTicket(inner, new Execution(resource).announce(type));
+  if (hasDestroyHooks()) collected.register(ticket, ticket.execution.id);
+  return ticket;
+}
+
 const trackExecutions = (inner: Tracker): Tracker => ({
   capture(type, resource) {
     const ticket = inner.capture(type, resource);
-    return hooks.enabled.length > 0 ? new HookedTicket(ticket, new Execution(resource ?? {}).announce(type)) : ticket;
+    if (hooks.enabled.length === 0) return ticket;
+    if (type === 'NativeCallback') return hookNative(ticket);
+    return new HookedTicket(ticket, new Execution(resource ?? {}).announce(type));
   },
   enter(ticket) {
     inner.enter(unwrap(ticket));
