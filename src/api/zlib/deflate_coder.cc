@@ -11,9 +11,11 @@ namespace {
 constexpr uint8_t kGzipFirstByte = 0x1f;
 
 // The level of zlib-ng that stands in for one of zlib's. Its level 1 has no dynamic Huffman codes, and writes
-// a third more; its level 5 takes two thirds of the time of its 6, and writes 0 to 4% more.
+// a third more; its level 5 takes two thirds of the time of its 6, and writes 0 to 4% more. Its level 9 is another
+// algorithm, which on some data takes three times as long as its 8, and writes more.
 int32_t library_level(int32_t level) {
   if (level == 1) return 2;
+  if (level == 9) return 8;
   return level == 6 || level == Z_DEFAULT_COMPRESSION ? 5 : level;
 }
 

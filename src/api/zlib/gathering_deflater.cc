@@ -30,9 +30,10 @@ constexpr size_t kMostWhole = 2 * kPieceSize;
 constexpr size_t kMostShortInput = 4 * kKiB;
 constexpr int32_t kDefaultLevel = 6;
 
-// libdeflate's level 5 writes as much as zlib's 6 on average, in three quarters of the time of its own 6.
+// libdeflate's level 5 writes as much as zlib's 6 on average, in three quarters of the time of its own 6. Its 7 writes
+// less than zlib's 9 on average; those above take up to four times as long, and save under 1%.
 int32_t libdeflate_level(int32_t level, size_t input_size) {
-  if (level != kDefaultLevel) return level;
+  if (level != kDefaultLevel) return std::min(level, 7);
   return input_size <= kMostShortInput ? 1 : 5;
 }
 

@@ -235,3 +235,13 @@ test('zlib data that other bytes follow tells where it ended', () => {
     code: 'ERR_TRAILING_JUNK_AFTER_STREAM_END',
   });
 });
+
+test('level 9 says so in its header, and writes no more than the default level', () => {
+  for (const size of [20_000, 700_000]) {
+    const input = Buffer.from(Array.from({ length: size / 10 }, (_, i) => `item ${(i * i) % 9973}`).join());
+    const packed = zlib.gzipSync(input, { level: 9 });
+    assert.equal(packed[8], 2);
+    assert.ok(packed.length <= zlib.gzipSync(input).length);
+    assert.ok(zlib.gunzipSync(packed).equals(input));
+  }
+});
