@@ -46,7 +46,7 @@ export function compose(...given: unknown[]): Duplex {
   const tail = runPipeline(stages, {}, (error) => report?.(error as Error));
   const input = inputOf(stages[0]);
   const composed = new (joining().JoinedDuplex)(input as never, outputOf(tail) as never);
-  report = composed.own(tail);
+  report = isNodeStream(tail) ? composed.own(tail) : composed.own(...stages);
   if (input) composed.finishWith(isWebTransform(tail) ? tail.writable : tail);
   return composed;
 }

@@ -12,6 +12,8 @@ export class JoinedDuplex extends Duplex {
   readonly #parts: unknown[] = [];
   #watched = 0;
   #onPartsDone: Done | null = null;
+  #abortWebInput: ((reason: Error) => Promise<void>) | undefined;
+  #cancelWebOutput: ((reason: Error) => Promise<void>) | undefined;
 
   /** A side that is undefined is switched off. */
   constructor(input: Writable | WebWritable | undefined, output: Readable | WebReadable | undefined) {
@@ -67,6 +69,12 @@ export class JoinedDuplex extends Duplex {
     this.#onPartsDone = onPartsDone;
     const error = reason ?? (this.readableEnded && this.writableFinished ? null : new AbortError());
     for (const part of this.#parts) destroyStream(part, error);
+    if (error === null) return;
+    this.#abortWebInput?.(error).catch(() => {});
+    if (this.#cancelWebOutput === undefined) return;
+    this.#cancelWebOutput(error).catch(() => {});
+    // What writes to a web stream hears of this only with its next chunk, which may never come.
+    onPartsDone(error);
   }
 
   #writeToNode(input: Writable): void {
@@ -90,6 +98,7 @@ export class JoinedDuplex extends Duplex {
 
   #writeToWeb(input: WebWritable): void {
     const writer = input.getWriter();
+    this.#abortWebInput = (reason) => writer.abort(reason);
     // A failure also rejects `ready`, and errors the pipeline.
     const whenReady = (send: () => Promise<void>, done: Done): void => {
       writer.ready.then(() => {
@@ -110,6 +119,7 @@ export class JoinedDuplex extends Duplex {
 
   #readFromWeb(output: WebReadable): void {
     const reader = output.getReader();
+    this.#cancelWebOutput = (reason) => reader.cancel(reason);
     const _read = (): void => {
       reader.read().then(
         ({ value, done }) => this.push(done ? null : value),

@@ -207,3 +207,14 @@ test('operators use a replaced async iterator', async () => {
   });
   assert.deepStrictEqual(await stream.map((n) => n * 2).toArray(), [2, 4]);
 });
+
+test('a composition that ends in a web stream closes when it fails or is destroyed while its input is idle', async () => {
+  const failure = new Error('refused');
+  const refusing = () => new TransformStream({ transform: () => Promise.reject(failure) });
+  for (const head of [() => new PassThrough(), () => new TransformStream()]) {
+    const failing = compose(head(), refusing()).resume();
+    failing.write('chunk');
+    await assert.rejects(finished(failing), failure);
+    await assert.rejects(finished(compose(head(), new TransformStream()).destroy(failure)), failure);
+  }
+});

@@ -38,6 +38,11 @@ export class Queue<T> {
     return item;
   }
 
+  /** An item costs less to store in slots that are in V8's young generation too. */
+  rejuvenate(): void {
+    if (this.#slots.length <= 4) this.#slots = this.#slots.slice();
+  }
+
   clear(): void {
     this.size = 0;
     this.#head = 0;

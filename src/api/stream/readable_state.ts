@@ -396,7 +396,9 @@ export class ReadableState {
   /** read() in a loop, cut down to the steady state of a source that pushes one chunk from inside each _read. */
   #flowOneAhead(): void {
     const queue = this.#queue;
-    while (this.flowing === true && queue.size === 1 && this.ended === false && this.highWaterMark > 0) {
+    for (let count = 1; this.flowing === true && queue.size === 1 && this.ended === false; count++) {
+      if (this.highWaterMark === 0) return;
+      if ((count & 1023) === 0) queue.rejuvenate();
       this.emittedReadable = false;
       this.#pull();
       // _read may itself have read.

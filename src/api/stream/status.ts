@@ -28,7 +28,7 @@ export interface WebStream {
 }
 
 export interface WebReadable extends WebStream, AsyncIterable<unknown> {
-  getReader(): { read(): Promise<IteratorResult<unknown>> };
+  getReader(): { read(): Promise<IteratorResult<unknown>>; cancel(reason: unknown): Promise<void> };
 }
 
 export interface WebWritable extends WebStream {

@@ -376,7 +376,7 @@ export class WritableState {
     const stream = state.#stream;
     state.pendingcb--;
     state.finished = true;
-    state.#settleEnd(null);
+    state.#settleEnd(state.errored);
     stream.emit('finish');
     if (state.autoDestroy && (stream._readableState?.isReadyForAutoDestroy() ?? true)) stream.destroy();
   }
