@@ -150,6 +150,7 @@ export class Blob {
   }
 
   [inspectCustom](depth: number, options: object): unknown {
+    if (depth < 0) return '[Blob]';
     return showFields(Blob.prototype, { size: this.size, type: this.type }, depth, options);
   }
 }

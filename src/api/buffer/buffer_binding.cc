@@ -116,10 +116,10 @@ size_t copy_range(ByteView source, MutableByteView target, size_t target_start, 
   return to.size();
 }
 
-// The three numbers ride in one, with a byte each for the start and the size.
-void copy_small(ByteView source, MutableByteView target, uint32_t packed) {
-  const size_t start = packed & 0xFFU;
-  copy_range(source, target, packed >> 16, start, start + ((packed >> 8) & 0xFFU));
+// The size rides below the start.
+void copy_small(ByteView source, MutableByteView target, int32_t target_start, int32_t start_and_size) {
+  const size_t start = static_cast<uint32_t>(start_and_size) >> 10;
+  copy_range(source, target, static_cast<uint32_t>(target_start), start, start + (start_and_size & 1023));
 }
 
 int32_t compare_bytes(ByteView left, ByteView right) {
@@ -247,7 +247,7 @@ constexpr std::array kBindings{
     expose<utf8_size, "utf8Size", "string">,
     expose<encoded_size, "encodedSize", "string", "encoding">,
     expose<copy_range, "copyRange", "source", "target", "targetStart", "sourceStart", "sourceEnd">,
-    expose<copy_small, "copySmall", "source", "target", "packed">,
+    expose<copy_small, "copySmall", "source", "target", "targetStart", "startAndSize">,
     expose<compare_bytes, "compareBytes", "buf1", "buf2">,
     expose<compare_ranges, "compareRanges", "source", "sourceStart", "sourceEnd", "target", "targetStart", "targetEnd">,
     expose<fill_with_pattern, "fillWithPattern", "buffer", "value", "offset", "end">,

@@ -22,8 +22,8 @@ export function utf8Size(string: string): number;
 /** Exact, but only a bound for base64 and hex. */
 export function encodedSize(string: string, encoding: number): number;
 export function copyRange(source: Source, target: Source, targetStart: number, start: number, end: number): number;
-/** Takes `targetStart << 16 | size << 8 | start`. */
-export function copySmall(source: Source, target: Source, packed: number): void;
+/** Takes `start << 10 | size`. */
+export function copySmall(source: Source, target: Source, targetStart: number, startAndSize: number): void;
 export function compareBytes(left: Source, right: Source): -1 | 0 | 1;
 export function compareRanges(
   left: Source,

@@ -220,3 +220,30 @@ test('short copies, searches and fills agree with plain loops, on both sides of 
     assert.deepStrictEqual(Buffer.alloc(600).fill(text, 3, 590), expected);
   }
 });
+
+test('copy agrees with copyWithin and set at every size, whether or not the two overlap', () => {
+  for (let round = 0; round < 2000; round++) {
+    const source = randomBytes([40, 64, 200, 1500][below(4)]);
+    const target = [source, Buffer.alloc(60), Buffer.alloc(1400)][below(3)];
+    const [at, start] = [below(target.length), below(source.length)];
+    const part = Uint8Array.from(source.subarray(start, start + below(source.length))).subarray(0, target.length - at);
+    const expected = Uint8Array.from(target);
+    expected.set(part, at);
+    assert.equal(source.copy(target, at, start, start + part.length), part.length);
+    assert.ok(target.equals(expected));
+  }
+});
+
+test('atob of a short text agrees with the same text among spaces', () => {
+  const outcome = (text) => {
+    try {
+      return atob(text);
+    } catch (error) {
+      return error.name;
+    }
+  };
+  for (let round = 0; round < 3000; round++) {
+    const text = Array.from({ length: 4 * below(3) }, () => 'AQz9+/AQz9==-_é'[below(15)]).join('');
+    assert.equal(outcome(text), outcome(text + ' '.repeat(64)), text);
+  }
+});

@@ -33,6 +33,19 @@ function copyIndex(value: unknown, name: string): number {
   return index;
 }
 
+function copyLong(source: Buffer, start: number, target: Buffer, at: number, size: number): void {
+  if (size === source.length) {
+    target.set(source, at);
+  } else if (source.length > ON_HEAP_SIZE && target.length <= ON_HEAP_SIZE) {
+    // C++ would move a small target out of V8's heap, as `buffer` would a small source.
+    target.set(new Uint8Array(source.buffer, source.byteOffset + start, size), at);
+  } else if (start < 2 ** 20 && size < 2 ** 10 && at < 2 ** 30) {
+    copySmall(source, target, at, (start << 10) | size);
+  } else {
+    copyRange(source, target, at, start, start + size);
+  }
+}
+
 function boundOr(fallback: number, value: number | undefined, name: string, max: number): number {
   if (value === undefined) return fallback;
   validateInteger(value, name, 0, max);
@@ -116,18 +129,15 @@ export const byteMethods = {
     const end = sourceEnd === undefined ? length : copyIndex(sourceEnd, 'sourceEnd');
     const size = Math.min(Math.min(end, length) - start, target.byteLength - at);
     if (size <= 0) return 0;
-    const areBuffers = this instanceof FastBuffer && target instanceof FastBuffer;
-    if (areBuffers && size <= 2 * MOST_BY_HAND) copyShort(this, start, target, at, size);
-    else if (areBuffers && size === length) target.set(this, at);
-    else if (areBuffers && length > ON_HEAP_SIZE)
-      target.set(new Uint8Array(this.buffer, this.byteOffset + start, size), at);
-    else if (areBuffers && at < 2 ** 14) copySmall(this, target, (at << 16) | (size << 8) | start);
-    else return copyRange(this, target, at, start, end);
+    if (!(this instanceof FastBuffer && target instanceof FastBuffer)) return copyRange(this, target, at, start, end);
+    if (size <= 2 * MOST_BY_HAND) copyShort(this, start, target, at, size);
+    else copyLong(this, start, target, at, size);
     return size;
   },
 
   equals(this: Uint8Array, otherBuffer: Uint8Array): boolean {
     validateByteArray(otherBuffer, 'otherBuffer');
+    if (this === otherBuffer) return true;
     return this.byteLength === otherBuffer.byteLength && order(this, otherBuffer) === 0;
   },
 

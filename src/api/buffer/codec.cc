@@ -11,6 +11,7 @@
 
 #include "api/buffer/radix.h"
 #include "api/buffer/short_text.h"
+#include "api/buffer/sparse_utf8.h"
 #include "engine/to_js.h"
 
 namespace rondo {
@@ -20,6 +21,8 @@ using Text = Result<v8::Local<v8::String>>;
 constexpr size_t kMaxLength = v8::String::kMaxLength;
 // From this length on, a string stays where it was converted, outside V8's heap.
 constexpr size_t kExternalLength = size_t{1} << 20;
+// simdutf decodes base64 this much at a time, and is slow to set up for less.
+constexpr size_t kBase64Block = 64;
 
 Text made(v8::MaybeLocal<v8::String> text) {
   if (text.IsEmpty()) return string_too_long();
@@ -129,7 +132,7 @@ Text from_utf8(v8::Isolate* isolate, std::string_view in) {
     }
   }
   Draft<char16_t> wide;
-  const size_t length = simdutf::convert_utf8_to_utf16(in.data(), in.size(), TRY(wide.reserve(in.size())));
+  const size_t length = utf8_to_utf16(in, TRY(wide.reserve(in.size())));
   if (length > 0) return wide.finish(isolate, length);
   if (in.size() > kMaxLength) return string_too_long();
   return made(v8::String::NewFromUtf8(isolate, in.data(), v8::NewStringType::kNormal, static_cast<int>(in.size())));
@@ -156,7 +159,10 @@ auto with_characters(v8::Isolate* isolate, v8::Local<v8::String> text, Use use) 
   return use(std::u16string_view(reinterpret_cast<const char16_t*>(view.data16()), view.length()));
 }
 
-size_t utf8_size(std::string_view in) { return simdutf::utf8_length_from_latin1(in.data(), in.size()); }
+size_t utf8_size(std::string_view in) {
+  return in.size() <= kShortText / 8 ? short_utf8_size(in) : simdutf::utf8_length_from_latin1(in.data(), in.size());
+}
+
 size_t utf8_size(std::u16string_view in) { return simdutf::utf8_length_from_utf16_with_replacement(in).count; }
 
 // What the next two give for text with a lone surrogate, or that does not fit. An optional would cost each
@@ -206,7 +212,7 @@ size_t to_utf16le(std::basic_string_view<Char> in, MutableByteView out) {
 
 template <class Char>
 size_t from_base64(std::basic_string_view<Char> in, MutableByteView out) {
-  if (out.size() >= simdutf::maximal_binary_length_from_base64(in.data(), in.size())) {
+  if (in.size() >= kBase64Block && out.size() >= simdutf::maximal_binary_length_from_base64(in.data(), in.size())) {
     const auto result = simdutf::base64_to_binary(in.data(), in.size(), reinterpret_cast<char*>(out.data()),
                                                   simdutf::base64_default_or_url);
     if (result.error == simdutf::SUCCESS) return result.count;
@@ -312,8 +318,13 @@ Result<std::variant<v8::Local<v8::String>, int32_t>> base64_to_latin1(v8::Isolat
                                                                       v8::Local<v8::String> text) {
   Draft<char> draft;
   char* const out = TRY(draft.reserve(text->Length()));
-  const simdutf::result result =
-      with_characters(isolate, text, [&](auto in) { return simdutf::base64_to_binary(in.data(), in.size(), out); });
+  const simdutf::result result = with_characters(isolate, text, [&](auto in) {
+    if constexpr (sizeof in[0] == 1) {
+      const size_t size = in.size() < kBase64Block ? decode_padded_base64(in, reinterpret_cast<uint8_t*>(out)) : 0;
+      if (size > 0) return simdutf::result(simdutf::SUCCESS, size);
+    }
+    return simdutf::base64_to_binary(in.data(), in.size(), out);
+  });
   if (result.error != simdutf::SUCCESS) return result.error == simdutf::BASE64_INPUT_REMAINDER ? 1 : 0;
   return TRY(draft.finish(isolate, result.count));
 }

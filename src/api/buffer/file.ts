@@ -35,6 +35,7 @@ export class File extends Blob {
   }
 
   override [inspectCustom](depth: number, options: object): unknown {
+    if (depth < 0) return '[File]';
     const { size, type, name, lastModified } = this;
     return showFields(File.prototype, { size, type, name, lastModified }, depth, options);
   }

@@ -35,8 +35,10 @@ consteval DigitValues values_of(std::string_view alphabet, std::string_view othe
 
 constexpr std::string_view kHexDigits = "0123456789abcdef";
 constexpr DigitValues kHexValues = values_of(kHexDigits, "0123456789ABCDEF");
-constexpr DigitValues kBase64Values = values_of("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/",
-                                                "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_");
+constexpr std::string_view kBase64Digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+constexpr DigitValues kStandardBase64Values = values_of(kBase64Digits, kBase64Digits);
+constexpr DigitValues kBase64Values =
+    values_of(kBase64Digits, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_");
 
 template <class Char>
 uint8_t value_of(const DigitValues& values, Char unit) {
@@ -103,6 +105,18 @@ size_t decode_hex_pairs(std::basic_string_view<Char> in, MutableByteView out) {
   return done;
 }
 
+// Four digits to three bytes.
+template <class Char>
+[[gnu::always_inline]] inline bool decode_group(const DigitValues& values, const Char* in, uint8_t* out) {
+  const auto digit = [&](size_t i) -> uint32_t { return value_of(values, in[i]); };
+  if ((digit(0) | digit(1) | digit(2) | digit(3)) == kNotDigit) return false;
+  const uint32_t group = (digit(0) << 18) | (digit(1) << 12) | (digit(2) << 6) | digit(3);
+  out[0] = group >> 16;
+  out[1] = group >> 8;
+  out[2] = group;
+  return true;
+}
+
 template <class Char>
 size_t decode_base64_digits(std::basic_string_view<Char> in, MutableByteView out) {
   uint32_t bits = 0;
@@ -110,11 +124,10 @@ size_t decode_base64_digits(std::basic_string_view<Char> in, MutableByteView out
   size_t done = 0;
   for (size_t at = 0; at < in.size(); ++at) {
     // Junk is rare, so between groups whole ones are tried first.
-    for (; bit_count == 0 && in.size() - at > 4 && out.size() - done >= 3; at += 4) {
-      const auto digit = [&](size_t i) -> uint32_t { return value_of(kBase64Values, in[at + i]); };
-      if ((digit(0) | digit(1) | digit(2) | digit(3)) == kNotDigit) break;
-      const uint32_t group = (digit(0) << 18) | (digit(1) << 12) | (digit(2) << 6) | digit(3);
-      for (const int shift : {16, 8, 0}) out[done++] = group >> shift;
+    while (bit_count == 0 && in.size() - at > 4 && out.size() - done >= 3 &&
+           decode_group(kBase64Values, &in[at], &out[done])) {
+      at += 4;
+      done += 3;
     }
     const Char unit = in[at];
     if (unit == '=' || done == out.size()) break;
@@ -149,5 +162,16 @@ size_t decode_hex(std::string_view in, MutableByteView out) { return decode_hex_
 size_t decode_hex(std::u16string_view in, MutableByteView out) { return decode_hex_pairs(in, out); }
 size_t decode_lax_base64(std::string_view in, MutableByteView out) { return decode_base64_digits(in, out); }
 size_t decode_lax_base64(std::u16string_view in, MutableByteView out) { return decode_base64_digits(in, out); }
+
+size_t decode_padded_base64(std::string_view in, uint8_t* out) {
+  if (in.empty() || in.size() % 4 != 0) return 0;
+  size_t done = 0;
+  for (; in.size() > 4; in.remove_prefix(4), done += 3) {
+    if (!decode_group(kStandardBase64Values, in.data(), out + done)) return 0;
+  }
+  const size_t padding = in[3] != '=' ? 0 : in[2] != '=' ? 1 : 2;
+  const std::array last{in[0], in[1], padding > 1 ? 'A' : in[2], padding > 0 ? 'A' : in[3]};
+  return decode_group(kStandardBase64Values, last.data(), out + done) ? done + 3 - padding : 0;
+}
 
 }  // namespace rondo

@@ -29,13 +29,15 @@ function findByte(bytes: Uint8Array, byte: number, start: number, end: number): 
 const isOneByte = (text: string): boolean => text.length === 1 && text.charCodeAt(0) < 0x80;
 
 /** A forward match starts at `from` or later, and a backward one there or earlier. */
-function findAny(bytes: Uint8Array, value: Needle, from: number, limit: number, encoding: unknown, forward: boolean) {
+function findSequence(
+  bytes: Uint8Array,
+  value: string | Uint8Array,
+  from: number,
+  limit: number,
+  encoding: unknown,
+  forward: boolean,
+) {
   const start = forward ? Math.max(from, 0) : 0;
-  if (typeof value === 'string' && encoding === undefined && isOneByte(value)) value = value.charCodeAt(0);
-  if (typeof value === 'number') {
-    if (forward) return findByte(bytes, value & 0xff, start, limit);
-    return from < 0 ? -1 : findLastByte(bytes, value & 0xff, 0, Math.min(from + 1, limit));
-  }
   let id: number | undefined;
   let needle: Uint8Array;
   if (typeof value === 'string') {
@@ -84,7 +86,11 @@ function search(
     const given = Math.trunc(offset);
     if (!Number.isNaN(given)) from = given < 0 ? given + length : given;
   }
-  return findAny(bytes, value, from, limit, encoding, forward);
+  // One byte is the usual needle. The rest is apart, so that V8 can inline this much.
+  if (typeof value === 'string' && encoding === undefined && isOneByte(value)) value = value.charCodeAt(0);
+  if (typeof value !== 'number') return findSequence(bytes, value, from, limit, encoding, forward);
+  if (forward) return findByte(bytes, value & 0xff, Math.max(from, 0), limit);
+  return from < 0 ? -1 : findLastByte(bytes, value & 0xff, 0, Math.min(from + 1, limit));
 }
 
 function indexOf(this: Uint8Array, value: Needle, offset?: Position, end?: Position, encoding?: string): number {

@@ -6,7 +6,8 @@ export const LONGEST_SHORT_TEXT = 85;
 
 /** The two may overlap. Their offsets tell which way is safe, and unlike `buffer` leave a small array in V8's heap. */
 export function copyShort(source: Uint8Array, start: number, target: Uint8Array, at: number, size: number): void {
-  if (target.byteOffset + at <= source.byteOffset + start) {
+  const lead = target.byteOffset + at - source.byteOffset - start;
+  if (lead <= 0 || lead >= size) {
     for (let i = 0; i < size; i++) target[at + i] = source[start + i] as number;
   } else {
     for (let i = size - 1; i >= 0; i--) target[at + i] = source[start + i] as number;

@@ -44,6 +44,18 @@ inline size_t copy_ascii(std::string_view in, char* out) {
   return done;
 }
 
+// Of Latin-1.
+inline size_t short_utf8_size(std::string_view in) {
+  constexpr uint64_t kLowBits = 0x0101010101010101;
+  size_t size = in.size();
+  for (uint64_t word = 0; in.size() >= sizeof word; in.remove_prefix(sizeof word)) {
+    std::memcpy(&word, in.data(), sizeof word);
+    size += (((word >> 7) & kLowBits) * kLowBits) >> 56;
+  }
+  for (const char byte : in) size += static_cast<uint8_t>(byte) >> 7;
+  return size;
+}
+
 // `out` has room for twice the input. Nothing is written past the size returned.
 inline size_t short_latin1_to_utf8(std::string_view in, char* out) {
   for (size_t size = 0;;) {

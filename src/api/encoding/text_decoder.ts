@@ -55,7 +55,7 @@ export class TextDecoder {
     this.#atStart = flush || (atStart && text === '');
     if (text === undefined) {
       const message = `The encoded data was not valid for encoding ${this.#encoding}`;
-      throw codedError(TypeError, 'ERR_ENCODING_INVALID_ENCODED_DATA', message);
+      throw Object.assign(new TypeError(message), { code: 'ERR_ENCODING_INVALID_ENCODED_DATA' });
     }
     return atStart && this.#dropsBOM && text !== '' && text.charCodeAt(0) === 0xfeff ? text.slice(1) : text;
   }
@@ -74,7 +74,9 @@ export class TextDecoder {
 
   [inspectCustom](depth: number, options: object): unknown {
     const { encoding, fatal, ignoreBOM } = TextDecoder.#checked(this);
-    return showFields(this, { encoding, fatal, ignoreBOM }, depth, options);
+    return depth < 0
+      ? '[TextDecoder]'
+      : showFields(this, { encoding, fatal, ignoreBOM }, depth, { ...options, depth: 1 });
   }
 }
 defineInterface(TextDecoder);

@@ -4,7 +4,7 @@ import { validateString } from '../../engine/validate.ts';
 import { encodeApart, utf16Length, writeUtf8 } from '../buffer/buffer_binding.js';
 import { isByteArray } from '../buffer/fast_buffer.ts';
 import { sourceOf } from '../buffer/handed_bytes.ts';
-import { defineInterface } from '../events/web_interface.ts';
+import { defineInterface, stringOf } from '../events/web_interface.ts';
 
 // Up to here, a loop over ASCII beats the call into C++.
 const MOST_BY_HAND = 32;
@@ -30,7 +30,7 @@ export class TextEncoder {
 
   encode(input = ''): Uint8Array<ArrayBuffer> {
     void this.#encoding; // throws for any other receiver
-    return encodeUtf8(`${input}`);
+    return encodeUtf8(stringOf(input));
   }
 
   encodeInto(src: string, dest: Uint8Array): { read: number; written: number } {

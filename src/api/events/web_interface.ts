@@ -7,6 +7,9 @@ export const asyncIteratorPrototype: object = Object.getPrototypeOf(
   Object.getPrototypeOf(async function* () {}).prototype,
 );
 
+/** Web IDL's conversion. A template alone calls a built-in even for a string. */
+export const stringOf = (value: unknown): string => (typeof value === 'string' ? value : `${value}`);
+
 /** Makes the named members enumerable, and tags instances with the class's name. */
 export function defineInterface(Class: { name: string; prototype: object }): void {
   for (const key of Object.getOwnPropertyNames(Class.prototype)) {
