@@ -3,7 +3,7 @@ import { invalidArgValue } from '../../engine/errors.ts';
 import { validateString } from '../../engine/validate.ts';
 import querystring from '../querystring/querystring.public.ts';
 import { idnaToAscii } from './url_binding.js';
-import { invalidUrl } from './url_record.ts';
+import { refusedUrl } from './url_record.ts';
 
 export interface UrlFields {
   protocol: string | null;
@@ -57,7 +57,7 @@ function canonicalHostname(hostname: string, input: string): string {
   const lower = hostname.toLowerCase();
   const ascii = bracketed || !/[^ -~]/.test(lower) ? lower : idnaToAscii(lower);
   // Mapping can produce delimiters, which would let the name pass for another host.
-  if (!ascii || (bracketed ? /[\0@]/ : /[\0 #%/:<>?@[\\\]^|]/).test(ascii)) throw invalidUrl(input);
+  if (!ascii || (bracketed ? /[\0@]/ : /[\0 #%/:<>?@[\\\]^|]/).test(ascii)) throw refusedUrl(input);
   return ascii;
 }
 

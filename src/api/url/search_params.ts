@@ -3,7 +3,7 @@ import { codedError, invalidThis, missingArgs } from '../../engine/errors.ts';
 import { lazy } from '../../engine/lazy.ts';
 import { cloneMethod, inspectCustom } from '../../engine/symbols.ts';
 import { validateFunction } from '../../engine/validate.ts';
-import { defineInterface } from '../events/web_interface.ts';
+import { defineInterface, stringOf } from '../events/web_interface.ts';
 import { enumerableKeys } from '../util/intrinsics.ts';
 import { findInForm, type PairList, parseForm } from './form_encoding.ts';
 import { asForm, writeFields } from './form_writer.ts';
@@ -17,7 +17,7 @@ interface InspectOptions {
   stylize(text: string, style: string): string;
 }
 
-const wellFormed = (value: unknown): string => (typeof value === 'string' ? value : `${value}`).toWellFormed();
+const wellFormed = (value: unknown): string => stringOf(value).toWellFormed();
 const isObject = (value: unknown): value is Record<PropertyKey, unknown> =>
   (typeof value === 'object' && value !== null) || typeof value === 'function';
 

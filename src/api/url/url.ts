@@ -4,9 +4,9 @@ import { missingArgs } from '../../engine/errors.ts';
 import { withFastProperties } from '../../engine/fast_properties.ts';
 import { lazy } from '../../engine/lazy.ts';
 import { cloneMethod, inspectCustom } from '../../engine/symbols.ts';
-import { defineInterface } from '../events/web_interface.ts';
+import { defineInterface, stringOf } from '../events/web_interface.ts';
 import { paramsOf, reloadParams, type URLSearchParams } from './search_params.ts';
-import { canParse, invalidUrl, UrlRecord } from './url_record.ts';
+import { canParse, invalidUrl, refusedUrl, UrlRecord } from './url_record.ts';
 
 const inspection = lazy(() => import('../util/inspect.ts'));
 const objectUrls = lazy(() => import('../buffer/object_urls.ts'));
@@ -14,7 +14,7 @@ const objectUrls = lazy(() => import('../buffer/object_urls.ts'));
 /** Only this file can pass it, to give the constructor a URL that is parsed already. */
 const parsedAlready = Symbol('parsedAlready');
 
-const optionalString = (value: unknown): string | undefined => (value === undefined ? undefined : `${value}`);
+const optionalString = (value: unknown): string | undefined => (value === undefined ? undefined : stringOf(value));
 
 /** Undefined for anything but an instance of this class. */
 export let recordOf: (value: object) => UrlRecord | undefined;
@@ -32,7 +32,7 @@ export class URL {
       return;
     }
     if (arguments.length === 0) throw missingArgs('url');
-    const text = `${input}`;
+    const text = stringOf(input);
     const baseText = optionalString(base);
     this.#record = new UrlRecord();
     if (!this.#record.parse(text, baseText)) throw invalidUrl(text, baseText);
@@ -41,12 +41,12 @@ export class URL {
   static parse(input: unknown, base: unknown = undefined): URL | null {
     if (arguments.length === 0) throw missingArgs('url');
     const record = new UrlRecord();
-    return record.parse(`${input}`, optionalString(base)) ? new URL(record, parsedAlready) : null;
+    return record.parse(stringOf(input), optionalString(base)) ? new URL(record, parsedAlready) : null;
   }
 
   static canParse(input: unknown, base: unknown = undefined): boolean {
     if (arguments.length === 0) throw missingArgs('url');
-    return canParse(`${input}`, optionalString(base));
+    return canParse(stringOf(input), optionalString(base));
   }
 
   static createObjectURL(blob: unknown): string {
@@ -73,7 +73,7 @@ export class URL {
   set href(value: string) {
     const record = this.#record;
     const text = `${value}`;
-    if (!record.parse(text, undefined)) throw invalidUrl(text);
+    if (!record.parse(text, undefined)) throw refusedUrl(text);
     reloadParams(record);
   }
 

@@ -345,7 +345,8 @@ bool locate_canonical(std::string_view input, Url& out) {
   return at == input.size();
 }
 
-bool parse(std::string_view input, const Url* base, Url& out) {
+// Most of its steps are a few instructions on a few bytes.
+[[gnu::flatten]] bool parse(std::string_view input, const Url* base, Url& out) {
   std::string storage;
   return Parser(without_tabs_and_newlines(trim(input), storage), base, out).run();
 }

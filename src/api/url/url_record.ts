@@ -33,9 +33,15 @@ export function canonicalHref(input: string, base: string | undefined): string |
   return parseUrl(input, useBase(base));
 }
 
+/** What `new URL` throws. As in Node, it does not show its code when printed. */
 export function invalidUrl(input: string, base?: string): CodedError {
-  const error = codedError(TypeError, 'ERR_INVALID_URL', 'Invalid URL');
-  return Object.assign(error, base === undefined ? { input } : { input, base });
+  const code = 'ERR_INVALID_URL';
+  return Object.assign(new TypeError('Invalid URL'), base === undefined ? { code, input } : { code, input, base });
+}
+
+/** The same from a setter or the legacy parser, which does show it. */
+export function refusedUrl(input: string): CodedError {
+  return Object.assign(codedError(TypeError, 'ERR_INVALID_URL', 'Invalid URL'), { input });
 }
 
 export class UrlRecord {

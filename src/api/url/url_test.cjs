@@ -89,3 +89,11 @@ test('a legacy Url that is parsed into again forgets its query, if queries are p
   url.parse('/x?a=1', true);
   assert.strictEqual(url.parse('/y', true).path, '/y');
 });
+
+test('the constructor throws an error that prints without its code, unlike the setter and the legacy parser', () => {
+  const printsAs = (text) => (error) => error.code === 'ERR_INVALID_URL' && String(error) === text;
+  assert.throws(() => new URL('nope'), printsAs('TypeError: Invalid URL'));
+  const coded = printsAs('TypeError [ERR_INVALID_URL]: Invalid URL');
+  assert.throws(() => Object.assign(new URL('a:b'), { href: 'nope' }), coded);
+  assert.throws(() => url.parse('http://\u2100/'), coded);
+});

@@ -17,8 +17,9 @@ std::vector<CallSite> call_sites(v8::Isolate* isolate, int32_t limit) {
   std::vector<CallSite> sites;
   for (int i = 0; i < trace->GetFrameCount(); ++i) {
     const auto frame = trace->GetFrame(isolate, i);
+    v8::Location location = frame->GetLocation();
     sites.emplace_back(or_empty(frame->GetFunctionName()), frame->GetScriptId(), or_empty(frame->GetScriptName()),
-                       frame->GetLineNumber(), frame->GetColumn());
+                       location.GetLineNumber() + 1, location.GetColumnNumber() + 1);
   }
   return sites;
 }

@@ -13,7 +13,7 @@ export function deprecate<Fn extends AnyFunction>(
   let warned = false;
 
   function deprecated(this: unknown, ...args: unknown[]): unknown {
-    if (!warned && !Reflect.get(process, 'noDeprecation')) {
+    if (!warned && !(process as { noDeprecation?: boolean }).noDeprecation) {
       warned = true;
       if (code === undefined) emitWarning(message, 'DeprecationWarning');
       else warnDeprecated(code, message);

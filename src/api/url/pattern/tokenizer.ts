@@ -1,5 +1,4 @@
 // The tokens of the URL Pattern Standard.
-import { codedError } from '../../../engine/errors.ts';
 
 export type TokenType =
   'open' | 'close' | 'regexp' | 'name' | 'char' | 'escaped' | 'modifier' | 'asterisk' | 'invalid' | 'end';
@@ -11,7 +10,7 @@ export interface Token {
 }
 
 export const invalidPattern = (): Error =>
-  codedError(TypeError, 'ERR_INVALID_URL_PATTERN', 'Failed to construct URLPattern');
+  Object.assign(new TypeError('Failed to construct URLPattern'), { code: 'ERR_INVALID_URL_PATTERN' });
 
 const name = /[$_\p{ID_Start}](?:[$\p{ID_Continue}]|\u200c|\u200d)*/uy;
 const punctuation: Record<string, TokenType> = {

@@ -61,6 +61,9 @@ export function tagOf(value: object, showHidden: boolean): string {
 
 /** Such as "Foo(2) [Map]". `type` stands in for the class when there is no prototype. */
 export function title(className: string | null, tag: string, type: string, size = ''): string {
+  // As a class in a namespace tags itself: Intl.Locale.
+  if (tag !== '' && className !== null && tag.endsWith(`.${className}`) && tag.length > className.length + 1)
+    return tag + size;
   const name = className === null ? `[${type}${size}: null prototype]` : className + size;
   return tag === '' || tag === (className ?? type) ? name : `${name} [${tag}]`;
 }
