@@ -1,12 +1,12 @@
 #include "api/crypto/digest.h"
 
 #include <openssl/err.h>
-#include <uv.h>
 
 #include <algorithm>
 #include <cstring>
 
 #include "api/crypto/hash_relay.h"
+#include "base/cores.h"
 
 namespace rondo::crypto {
 namespace {
@@ -107,10 +107,8 @@ Result<void> Digest::absorb_pad(uint8_t pad) {
 
 Result<void> Digest::update_with_help(Pool& pool, ByteView data) {
   constexpr size_t kChunksOfALongMessage = 8;
-  if (!relay_ && common_ && HashRelay::suits(data.size()) && ++chunks_taken_ >= kChunksOfALongMessage) {
-    static const bool has_cores = uv_available_parallelism() > 1;
-    if (has_cores) relay_ = std::make_shared<HashRelay>(pool, *common_);
-  }
+  const bool is_long = !relay_ && common_ && HashRelay::suits(data.size()) && ++chunks_taken_ >= kChunksOfALongMessage;
+  if (is_long && core_count() > 1) relay_ = std::make_shared<HashRelay>(pool, *common_);
   return update(data);
 }
 

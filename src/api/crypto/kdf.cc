@@ -5,12 +5,12 @@
 #include <openssl/kdf.h>
 #include <openssl/proverr.h>
 #include <openssl/thread.h>
-#include <uv.h>
 
 #include <algorithm>
 
 #include "api/crypto/digest.h"
 #include "api/crypto/parameter_list.h"
+#include "base/cores.h"
 
 namespace rondo::crypto {
 namespace {
@@ -92,7 +92,7 @@ Result<Bytes> argon2(const std::string& variant, const Argon2Input& input) {
   parameters.add(OSSL_KDF_PARAM_ITER, input.passes);
   // OpenSSL's budget of threads belongs to a library context, so each job that wants some has its own.
   Owned<OSSL_LIB_CTX, OSSL_LIB_CTX_free> library;
-  if (const uint32_t threads = std::min(input.parallelism, uv_available_parallelism()); threads > 1) {
+  if (const uint32_t threads = std::min<size_t>(input.parallelism, core_count()); threads > 1) {
     library = TRY(own<decltype(library)>(OSSL_LIB_CTX_new()));
     if (OSSL_set_max_threads(library.get(), threads) == 1) parameters.add(OSSL_KDF_PARAM_THREADS, threads);
   }

@@ -3,6 +3,7 @@
 #include "api/crypto/kdf.h"
 #include "api/crypto/params.h"
 #include "api/crypto/pbkdf2_scheduler.h"
+#include "base/cores.h"
 
 namespace rondo::crypto {
 namespace {
@@ -25,7 +26,7 @@ class Pbkdf2State : public ModuleState {
 
  private:
   Pool& pool_;
-  size_t cores_ = uv_available_parallelism();
+  size_t cores_ = core_count();
   std::optional<LaneKernel> kernel_;
   std::shared_ptr<Pbkdf2Scheduler> with_lanes_;
   std::shared_ptr<Pbkdf2Scheduler> without_lanes_;

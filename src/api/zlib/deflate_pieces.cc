@@ -1,11 +1,10 @@
 #include "api/zlib/deflate_pieces.h"
 
-#include <uv.h>
-
 #include <algorithm>
 #include <atomic>
 #include <mutex>
 
+#include "base/cores.h"
 #include "loop/pool.h"
 
 namespace rondo::zlib {
@@ -38,7 +37,6 @@ struct DeflatePieces::Crew {
   std::mutex mutex;
   std::deque<std::shared_ptr<Piece>> unclaimed;
   std::atomic<size_t> helpers = 0;
-  size_t cores = uv_available_parallelism();
 
   bool compress_next() {
     std::unique_lock lock(mutex);
@@ -73,7 +71,7 @@ void DeflatePieces::add(const Settings& raw, Bytes input, size_t window_size, in
     crew_->unclaimed.push_back(added_.back());
   }
   // One core is left for the thread that takes the pieces.
-  if (pool_ == nullptr || crew_->helpers + 1 >= crew_->cores) return;
+  if (pool_ == nullptr || crew_->helpers + 1 >= core_count()) return;
   ++crew_->helpers;
   if (!pool_->try_borrow(Lane::kCompute, [crew = crew_, pool = pool_] { crew->help(*pool); })) --crew_->helpers;
 }

@@ -1,10 +1,10 @@
 // Work that takes less time than waking a thread is done on the spot. Its callback still comes in a later turn.
-#include <uv.h>
 
 #include <atomic>
 
 #include "api/zlib/checksums.h"
 #include "api/zlib/one_shot.h"
+#include "base/cores.h"
 #include "engine/binding.h"
 
 namespace rondo {
@@ -49,9 +49,8 @@ class Bursts final : public ModuleState {
     if (input_size < kLeastWorthSharing || realm.loop().steering() != nullptr) return false;
     if (std::exchange(turn_, realm.loop().turn()) != realm.loop().turn()) jobs_ = 0;
     if (++jobs_ < kLeastBurst) return false;
-    static const bool has_cores = uv_available_parallelism() > 1;
     const LaneLoad load = realm.pool().load(Lane::kCompute);
-    return has_cores && load.running + load.waiting < realm.pool().threads_per_lane() &&
+    return core_count() > 1 && load.running + load.waiting < realm.pool().threads_per_lane() &&
            realm.pool().prepare(Lane::kCompute);
   }
 
