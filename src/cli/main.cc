@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "api/crypto/library_options.h"
 #include "base/version.h"
 #include "cli/env_files.h"
 #include "cli/loader_tables.h"
@@ -106,6 +107,10 @@ int run(int argc, char** argv) {
   }
 
   use_guard_pages_for_wasm(command->launch);
+  if (const Result<void> applied = crypto::apply_openssl_options(command->launch); !applied) {
+    return refuse(argv[0], applied.error()->message, kBadUsage);
+  }
+
   const Image image = Image::parse(embedded_image());
   Platform platform(static_cast<int>(number_option(command->launch, "--v8-pool-size").value_or(0)));
   Pool pool;

@@ -179,6 +179,13 @@ export interface SystemError extends CodedError {
   dest?: string;
 }
 
+/** A name that ends in [] adds an item to a list. */
+function addProperty(error: Error, name: string, value: string): void {
+  if (!name.endsWith('[]')) return void Reflect.set(error, name, value);
+  const list = name.slice(0, -2);
+  Reflect.set(error, list, Object.hasOwn(error, list) ? [...Reflect.get(error, list), value] : [value]);
+}
+
 /** Gives a C++ Error its properties. */
 export function fromNative(
   error: SystemError,
@@ -189,7 +196,7 @@ export function fromNative(
   dest: string | undefined,
   properties: [name: string, value: string][] | undefined,
 ): Error {
-  if (properties !== undefined) for (const [name, value] of properties) Reflect.set(error, name, value);
+  if (properties !== undefined) for (const [name, value] of properties) addProperty(error, name, value);
   if (errno === 0) return code === '' ? error : withCode(error, code);
   error.errno = errno;
   error.code = code;

@@ -23,6 +23,18 @@ export interface CertificateFields {
 export function readCertificate(encoded: Data): CertificateHandle;
 export function writeCertificate(certificate: CertificateHandle, asPem: boolean): ArrayBuffer;
 export function certificateFields(certificate: CertificateHandle): CertificateFields;
+export function certificateVersion(certificate: CertificateHandle): number;
+export function certificateName(
+  certificate: CertificateHandle,
+  ofIssuer: boolean,
+): [der: ArrayBuffer, entries: [set: number, oid: string, value: string][]];
+export function certificateExtensions(
+  certificate: CertificateHandle,
+): [oid: string, critical: boolean, value: ArrayBuffer][];
+export function certificateSignature(
+  certificate: CertificateHandle,
+): [oid: string, parameters: ArrayBuffer | undefined, value: ArrayBuffer];
+export function signedPart(certificate: CertificateHandle): ArrayBuffer;
 export function certificateKey(certificate: CertificateHandle): KeyHandle;
 export function isIssuedBy(certificate: CertificateHandle, issuer: CertificateHandle): boolean;
 export function isSignedBy(certificate: CertificateHandle, key: KeyHandle): boolean;

@@ -34,18 +34,33 @@ std::optional<std::string> name_lines(const X509_NAME* name) {
   return printed_by([&](BIO* bio) { return X509_NAME_print_ex(bio, name, 0, kFlags); });
 }
 
+std::optional<std::string> entry_text(const X509_NAME_ENTRY* entry) {
+  uint8_t* value = nullptr;
+  const int size = ASN1_STRING_to_UTF8(&value, X509_NAME_ENTRY_get_data(entry));
+  if (size < 0) return std::nullopt;
+  std::string text(as_text({value, static_cast<size_t>(size)}));
+  OPENSSL_free(value);
+  return text;
+}
+
+template <class Value>
+Result<Bytes> der_of(int (*i2d)(const Value*, uint8_t**), const Value* value) {
+  return sized_output([&](uint8_t* out, size_t* size) {
+    const int written = i2d(value, out != nullptr ? &out : nullptr);
+    *size = std::max(written, 0);
+    return written;
+  });
+}
+
 Attributes name_attributes(const X509_NAME* name) {
   Attributes attributes;
   for (int i = 0; i < X509_NAME_entry_count(name); ++i) {
     const X509_NAME_ENTRY* entry = X509_NAME_get_entry(name, i);
     const ASN1_OBJECT* type = X509_NAME_ENTRY_get_object(entry);
-    uint8_t* value = nullptr;
-    const int size = ASN1_STRING_to_UTF8(&value, X509_NAME_ENTRY_get_data(entry));
-    if (size < 0) continue;
+    std::optional<std::string> value = entry_text(entry);
+    if (!value) continue;
     const int nid = OBJ_obj2nid(type);
-    attributes.emplace_back(nid != NID_undef ? OBJ_nid2sn(nid) : object_text(type, true),
-                            as_text({value, static_cast<size_t>(size)}));
-    OPENSSL_free(value);
+    attributes.emplace_back(nid != NID_undef ? OBJ_nid2sn(nid) : object_text(type, true), std::move(*value));
   }
   return attributes;
 }
@@ -209,6 +224,59 @@ Result<CertificateFields> certificate_fields(const Certificate& certificate) {
   }
   ERR_clear_error();
   return fields;
+}
+
+int32_t certificate_version(const Certificate& certificate) {
+  return static_cast<int32_t>(X509_get_version(certificate.get()) + 1);
+}
+
+Result<EncodedName> certificate_name(const Certificate& certificate, bool of_issuer) {
+  const X509_NAME* name = (of_issuer ? X509_get_issuer_name : X509_get_subject_name)(certificate.get());
+  std::vector<NameEntry> entries;
+  for (int i = 0; i < X509_NAME_entry_count(name); ++i) {
+    const X509_NAME_ENTRY* entry = X509_NAME_get_entry(name, i);
+    if (std::optional<std::string> text = entry_text(entry)) {
+      entries.emplace_back(X509_NAME_ENTRY_set(entry), object_text(X509_NAME_ENTRY_get_object(entry), true), *text);
+    }
+  }
+  ERR_clear_error();
+  return EncodedName{TRY(der_of(i2d_X509_NAME, name)), std::move(entries)};
+}
+
+Result<std::vector<Extension>> certificate_extensions(const Certificate& certificate) {
+  std::vector<Extension> extensions;
+  for (int i = 0; i < X509_get_ext_count(certificate.get()); ++i) {
+    X509_EXTENSION* one = X509_get_ext(certificate.get(), i);
+    Bytes value = TRY(Bytes::copy_of(as_bytes(text_of(X509_EXTENSION_get_data(one)))));
+    extensions.emplace_back(object_text(X509_EXTENSION_get_object(one), true), X509_EXTENSION_get_critical(one) != 0,
+                            std::move(value));
+  }
+  return extensions;
+}
+
+Result<CertificateSignature> certificate_signature(const Certificate& certificate) {
+  const ASN1_BIT_STRING* value = nullptr;
+  const X509_ALGOR* algorithm = nullptr;
+  X509_get0_signature(&value, &algorithm, certificate.get());
+  std::optional<Bytes> parameters;
+  if (algorithm->parameter != nullptr) parameters = TRY(der_of<ASN1_TYPE>(i2d_ASN1_TYPE, algorithm->parameter));
+  Bytes bytes = TRY(Bytes::copy_of(as_bytes(text_of(value))));
+  return CertificateSignature{object_text(algorithm->algorithm, true), std::move(parameters), std::move(bytes)};
+}
+
+// Cut from the whole, since encoding it anew could give other bytes than those that were signed.
+Result<Bytes> signed_part(const Certificate& certificate) {
+  const Bytes whole = TRY(certificate.write(false));
+  const uint8_t* cursor = whole.data();
+  long size = std::ssize(whole.view());
+  const auto enter_sequence = [&] {
+    int tag = 0;
+    int tag_class = 0;
+    return ASN1_get_object(&cursor, &size, &tag, &tag_class, size) == V_ASN1_CONSTRUCTED;
+  };
+  const uint8_t* const start = enter_sequence() ? cursor : nullptr;
+  if (start == nullptr || !enter_sequence()) return operation_failed("The certificate is not in DER");
+  return Bytes::copy_of({start, cursor + size});
 }
 
 }  // namespace rondo::crypto

@@ -49,4 +49,16 @@ struct CertificateFields {
 
 Result<CertificateFields> certificate_fields(const Certificate& certificate);
 
+// Its parts as they are encoded, each under its OID. certificate_binding.d.ts names the tuples' members.
+using NameEntry = std::tuple<int32_t, std::string, std::string>;
+using EncodedName = std::tuple<Bytes, std::vector<NameEntry>>;
+using Extension = std::tuple<std::string, bool, Bytes>;
+using CertificateSignature = std::tuple<std::string, std::optional<Bytes>, Bytes>;
+
+int32_t certificate_version(const Certificate& certificate);
+Result<EncodedName> certificate_name(const Certificate& certificate, bool of_issuer);
+Result<std::vector<Extension>> certificate_extensions(const Certificate& certificate);
+Result<CertificateSignature> certificate_signature(const Certificate& certificate);
+Result<Bytes> signed_part(const Certificate& certificate);
+
 }  // namespace rondo::crypto

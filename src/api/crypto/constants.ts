@@ -72,6 +72,7 @@ const numbers = {
   DH_UNABLE_TO_CHECK_GENERATOR: 4,
   DH_NOT_SUITABLE_GENERATOR: 8,
   RSA_PKCS1_PADDING: 1,
+  RSA_SSLV23_PADDING: 2,
   RSA_NO_PADDING: 3,
   RSA_PKCS1_OAEP_PADDING: 4,
   RSA_X931_PADDING: 5,
@@ -88,6 +89,8 @@ const numbers = {
   POINT_CONVERSION_HYBRID: 6,
   defaultCoreCipherList,
 };
+
+for (const name of Object.keys(numbers)) Object.defineProperty(numbers, name, { writable: false, configurable: false });
 
 export const constants = defineLazy(numbers, {
   defaultCipherList: () => optionValue('--tls-cipher-list') ?? defaultCoreCipherList,

@@ -197,8 +197,9 @@ Result<Bytes> ec_compute_secret(const std::string& curve, const Secret& scalar, 
   const EC_GROUP* group = EC_KEY_get0_group(key.get());
   const EcPoint peer = read_point(group, peer_point);
   if (!peer) {
-    return refuse(ErrorClass::kError, "ERR_CRYPTO_ECDH_INVALID_PUBLIC_KEY",
-                  "Public key is not valid for specified curve");
+    ERR_clear_error();
+    return fail(ErrorClass::kError, "ERR_CRYPTO_ECDH_INVALID_PUBLIC_KEY",
+                "Public key is not valid for specified curve");
   }
   Bytes secret = TRY(Bytes::allocate((EC_GROUP_get_degree(group) + 7) / 8));
   if (ECDH_compute_key(secret.data(), secret.size(), peer.get(), key.get(), nullptr) <= 0) {

@@ -27,6 +27,7 @@ constexpr std::array kBindings{
     expose<key_from_components, "keyFromComponents", "algorithm", "curve", "components">,
     expose<read_key<true>, "readPrivateKey", "key", "type", "passphrase">,
     expose<read_key<false>, "readPublicKey", "key", "type", "passphrase">,
+    expose<load_private_key, "loadPrivateKey", "key", "passphrase">,
     expose<write_private_key, "writePrivateKey", "key", "type", "asPem", "cipher", "passphrase">,
     expose<write_public_key, "writePublicKey", "key", "type", "asPem">,
     expose_blocking<Lane::kCompute, generate_key, "generateKey", "algorithm", "settings">,

@@ -27,6 +27,7 @@ export function keyInteger(key: KeyHandle, name: string): number | undefined;
 export function keyFromComponents(algorithm: string, curve: string | undefined, components: Component[]): KeyHandle;
 /** Without a structure, the key is PEM. */
 export function readPrivateKey(encoded: Data, structure?: number, passphrase?: Data): KeyHandle;
+export function loadPrivateKey(uri: string, passphrase?: Data): KeyHandle;
 export function readPublicKey(encoded: Data, structure?: number, passphrase?: Data): KeyHandle;
 export function writePublicKey(key: KeyHandle, structure: number, asPem: boolean): ArrayBuffer;
 export function writePrivateKey(

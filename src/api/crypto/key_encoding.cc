@@ -4,6 +4,8 @@
 #include <openssl/err.h>
 #include <openssl/pem.h>
 #include <openssl/pkcs12.h>
+#include <openssl/store.h>
+#include <openssl/ui.h>
 #include <openssl/x509.h>
 
 #include <algorithm>
@@ -92,6 +94,9 @@ Result<Key> read_private_key(const Secret& encoded, std::optional<KeyStructure> 
   if (der == KeyStructure::kPkcs8) return read_pkcs8(encoded, passphrase);
   if (der) {
     if (encoded.empty()) return fail_openssl(kUnreadablePrivateKey);
+    // Programs name the wrong structure, and Node goes by what is there.
+    if (decode<PrivateKeyInfo>(d2i_PKCS8_PRIV_KEY_INFO, encoded)) return read_pkcs8(encoded, passphrase);
+    ERR_clear_error();
     const uint8_t* cursor = encoded.data();
     const int type = der == KeyStructure::kSec1 ? EVP_PKEY_EC : EVP_PKEY_RSA;
     return Key::adopt(d2i_PrivateKey(type, nullptr, &cursor, static_cast<long>(encoded.size())), kUnreadablePrivateKey);
@@ -99,6 +104,18 @@ Result<Key> read_private_key(const Secret& encoded, std::optional<KeyStructure> 
   std::optional<Secret> given = passphrase;
   const Bio bio = TRY(reading_bio(encoded));
   return Key::adopt(PEM_read_bio_PrivateKey(bio.get(), nullptr, give_passphrase, &given), kUnreadablePrivateKey);
+}
+
+Result<Key> load_private_key(const std::string& uri, const std::optional<Secret>& passphrase) {
+  std::optional<Secret> given = passphrase;
+  const auto asker = TRY(own<Owned<UI_METHOD, UI_destroy_method>>(UI_UTIL_wrap_read_pem_callback(give_passphrase, 0)));
+  const auto store = TRY(own<Owned<OSSL_STORE_CTX, OSSL_STORE_close>>(
+      OSSL_STORE_open(uri.c_str(), asker.get(), &given, nullptr, nullptr)));
+  TRY(ok(OSSL_STORE_expect(store.get(), OSSL_STORE_INFO_PKEY)));
+  const Owned<OSSL_STORE_INFO, OSSL_STORE_INFO_free> found(OSSL_STORE_load(store.get()));
+  if (found) return Key::adopt(OSSL_STORE_INFO_get1_PKEY(found.get()), kUnreadablePrivateKey);
+  if (ERR_peek_error() != 0) return fail_openssl();
+  return operation_failed("Failed to load private key through an OpenSSL STORE loader");
 }
 
 Result<Key> read_public_key(const Secret& encoded, std::optional<KeyStructure> der,

@@ -14,6 +14,8 @@ Result<Key> read_private_key(const Secret& encoded, std::optional<KeyStructure> 
 // Also takes a certificate or a private key.
 Result<Key> read_public_key(const Secret& encoded, std::optional<KeyStructure> der,
                             const std::optional<Secret>& passphrase);
+// Through OpenSSL's stores: a file, or whatever a configured provider offers.
+Result<Key> load_private_key(const std::string& uri, const std::optional<Secret>& passphrase);
 
 Result<Bytes> write_public_key(const Key& key, KeyStructure structure, bool as_pem);
 Result<Bytes> write_private_key(const Key& key, KeyStructure structure, bool as_pem,

@@ -3,11 +3,12 @@ import { invalidArgType, invalidArgValue } from '../../engine/errors.ts';
 import { validateObject, validateString } from '../../engine/validate.ts';
 import { bytesOf } from '../buffer/fast_buffer.ts';
 import { searchMethods } from '../buffer/search_methods.ts';
+import { isURL } from '../url/is_url.ts';
 import { binaryTypes, dataTypes, isBinary, isData, toData } from './bytes.ts';
 import { plainError, wrongKeyType } from './errors.ts';
 import type { Data, KeyHandle } from './handles.ts';
 import { fromJwk, type Jwk } from './jwk.ts';
-import { readPrivateKey, readPublicKey } from './key_binding.js';
+import { loadPrivateKey, readPrivateKey, readPublicKey } from './key_binding.js';
 import { type Half, structures, structuresOf } from './key_encoding.ts';
 import { isKnownKind } from './key_kinds.ts';
 import { handleOf, type KeyObject, keyObjectIn, PrivateKeyObject, PublicKeyObject, typeOf } from './key_object.ts';
@@ -20,10 +21,12 @@ function checkPem(pem: Data): void {
   const mark = '-----BEGIN ';
   if (typeof pem === 'string' ? pem.includes(mark) : searchMethods.includes.call(bytesOf(pem), mark)) return;
   const [library, reason] = ['DECODER routines', 'unsupported'];
-  throw Object.assign(new Error(`error:1E08010C:${library}::${reason}`), {
-    code: 'ERR_OSSL_UNSUPPORTED',
+  const message = `error:1E08010C:${library}::${reason}`;
+  throw Object.assign(new Error(message), {
+    opensslErrorStack: [message],
     library,
     reason,
+    code: 'ERR_OSSL_UNSUPPORTED',
   });
 }
 
@@ -40,8 +43,15 @@ function readRaw({ key, asymmetricKeyType: kind, namedCurve }: Options, format: 
   return fromRaw(kind, format, key, namedCurve as string);
 }
 
+function passphraseOf({ passphrase, encoding }: Options): Data | undefined {
+  if (passphrase === undefined || passphrase === null) return undefined;
+  if (!isData(passphrase)) throw invalidArgValue('key.passphrase', passphrase);
+  return toData(passphrase, 'key.passphrase', encoding);
+}
+
 function readDescribed(options: Options, half: Half, expectedTypes: string[]): KeyHandle {
-  const { key, format = 'pem', type, encoding, passphrase } = options;
+  const { key, format = 'pem', type, encoding } = options;
+  if (half === 'private' && isURL(key)) return loadPrivateKey(key.href, passphraseOf(options));
   if (format === 'jwk') {
     validateObject(key, 'key.key');
     return fromJwk(key as Jwk, half === 'private');
@@ -53,13 +63,12 @@ function readDescribed(options: Options, half: Half, expectedTypes: string[]): K
   if (format !== 'pem' && format !== 'der') throw invalidArgValue('key.format', format);
   const isStructure = structuresOf.private.includes(type) || structuresOf[half].includes(type);
   if (!isStructure && (type !== undefined || format === 'der')) throw invalidArgValue('key.type', type);
-  const hasPassphrase = passphrase !== undefined && passphrase !== null;
-  if (hasPassphrase && !isData(passphrase)) throw invalidArgValue('key.passphrase', passphrase);
+  const passphrase = passphraseOf(options);
   return readEncoded(
     half,
     toData(key, 'key', encoding),
     format === 'der' ? structures[type as keyof typeof structures] : undefined,
-    hasPassphrase ? toData(passphrase, 'key.passphrase', encoding) : undefined,
+    passphrase,
   );
 }
 
@@ -68,6 +77,7 @@ function readKey(input: unknown, half: Half, accepted: readonly string[]): KeyHa
   if (isData(input)) return readEncoded(half, input);
   const expectedTypes = accepted.length > 0 ? [...dataTypes, 'KeyObject', 'CryptoKey'] : dataTypes;
   if (typeof input !== 'object' || input === null) throw invalidArgType('key', expectedTypes, input);
+  if (half === 'private' && isURL(input)) return loadPrivateKey(input.href);
   const object = keyObjectIn(input) ?? keyObjectIn((input as Options).key);
   if (object === undefined) return readDescribed(input as Options, half, expectedTypes);
   if (accepted.length === 0) throw invalidArgType('key', expectedTypes, object);

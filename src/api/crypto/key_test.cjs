@@ -125,3 +125,31 @@ test("one signature's settings never carry over to the next with that key", () =
     assert.ok(crypto.createVerify('sha256').update(message).verify({ key: publicKey, padding: pss }, signature));
   }
 });
+
+test('PKCS #8 is read under the name of another structure', () => {
+  const key = pairs.rsa.privateKey.export({ format: 'der', type: 'pkcs8' });
+  assert.ok(crypto.createPrivateKey({ key, format: 'der', type: 'sec1' }).equals(pairs.rsa.privateKey));
+});
+
+test('a private key is loaded from a URL', () => {
+  const fs = require('node:fs');
+  const folder = fs.mkdtempSync(`${require('node:os').tmpdir()}/key-`);
+  const key = require('node:url').pathToFileURL(`${folder}/key.pem`);
+  const { privateKey } = pairs.ec;
+  try {
+    fs.writeFileSync(key, privateKey.export({ format: 'pem', type: 'pkcs8' }));
+    assert.ok(crypto.createPrivateKey(key).equals(privateKey));
+    fs.writeFileSync(key, privateKey.export({ format: 'pem', type: 'pkcs8', cipher: 'aes-128-cbc', passphrase: 'é' }));
+    assert.ok(crypto.createPrivateKey({ key, passphrase: 'é' }).equals(privateKey));
+    assert.throws(() => crypto.createPrivateKey(key), Error);
+  } finally {
+    fs.rmSync(folder, { recursive: true });
+  }
+});
+
+test("an error lists the rest of OpenSSL's queue, newest first", () => {
+  assert.throws(
+    () => crypto.createPublicKey({ key: Buffer.alloc(9, 48), format: 'der', type: 'spki' }),
+    ({ opensslErrorStack: [last, earlier] }) => /nested asn1 error/.test(last) && /bad object header/.test(earlier),
+  );
+});

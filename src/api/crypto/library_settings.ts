@@ -1,7 +1,8 @@
 // OpenSSL's process-wide settings. rondo reports them, and leaves changing them to OpenSSL's configuration file.
 import { codedError, notBuilt } from '../../engine/errors.ts';
+import { optionValue } from '../../engine/options.ts';
 import { validateNumber, validateString } from '../../engine/validate.ts';
-import { isFipsEnabled } from './secret_binding.js';
+import { isFipsEnabled, secureBytesUsed } from './secret_binding.js';
 
 export function getFips(): number {
   return Number(isFipsEnabled());
@@ -18,7 +19,9 @@ export function setEngine(id: unknown, flags: unknown = 0): never {
   throw codedError(Error, 'ERR_CRYPTO_ENGINE_UNKNOWN', `Engine "${id}" was not found`);
 }
 
-/** As Node reports it without --secure-heap, an option that rondo lacks. */
 export function secureHeapUsed(): object {
-  return { total: 0, used: 0, utilization: Number.NaN, min: 2 };
+  const total = Number(optionValue('--secure-heap') ?? 0);
+  const used = total < 2 ? 0 : secureBytesUsed();
+  const least = Math.min(Number(optionValue('--secure-heap-min') ?? 2), total);
+  return { total, used, utilization: used / total, min: Math.max(least, 2) };
 }

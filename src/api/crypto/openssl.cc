@@ -55,6 +55,12 @@ char to_code_letter(char letter) {
   return letter >= 'a' && letter <= 'z' ? static_cast<char>(letter - 'a' + 'A') : letter;
 }
 
+std::string error_line(unsigned long error) {
+  std::array<char, 256> line{};
+  ERR_error_string_n(error, line.data(), line.size());
+  return line.data();
+}
+
 }  // namespace
 
 void wipe(void* memory, size_t size) {
@@ -62,17 +68,19 @@ void wipe(void* memory, size_t size) {
 }
 
 Failure fail_openssl(std::string_view fallback) {
-  const unsigned long error = ERR_peek_error();
+  const unsigned long error = ERR_get_error();
   if (error == 0) return fail(ErrorClass::kError, "", std::string(fallback));
-  std::array<char, 256> message{};
-  ERR_error_string_n(error, message.data(), message.size());
+  Failure failure = fail(ErrorClass::kError, "", error_line(error));
+  auto& properties = failure.error()->properties;
+  while (const unsigned long later = ERR_get_error()) properties.emplace_back("opensslErrorStack[]", error_line(later));
+  std::ranges::reverse(properties);
   const char* library = ERR_lib_error_string(error);
   const char* reason = ERR_reason_error_string(error);
   std::string code(code_prefix(ERR_GET_LIB(error)));
   for (const char letter : std::string_view(reason != nullptr ? reason : "unknown")) code += to_code_letter(letter);
-  Failure failure = refuse(ErrorClass::kError, code, message.data());
-  if (library != nullptr) failure.error()->properties.emplace_back("library", library);
-  if (reason != nullptr) failure.error()->properties.emplace_back("reason", reason);
+  if (library != nullptr) properties.emplace_back("library", library);
+  if (reason != nullptr) properties.emplace_back("reason", reason);
+  properties.emplace_back("code", std::move(code));
   return failure;
 }
 

@@ -78,6 +78,7 @@ constexpr std::array kBindings{
     expose<secret_size, "secretSize", "key">,
     expose<secret_equals, "secretEquals", "key", "otherKey">,
     expose<is_fips_enabled, "isFipsEnabled">,
+    expose<CRYPTO_secure_used, "secureBytesUsed">,
     expose<OpenSSL_version_num, "opensslVersionNumber">,
 };
 

@@ -17,4 +17,6 @@ export function secretExport(key: SecretHandle): ArrayBuffer;
 export function secretSize(key: SecretHandle): number;
 export function secretEquals(key: SecretHandle, other: SecretHandle): boolean;
 export function isFipsEnabled(): boolean;
+/** Only once there is a secure heap. */
+export function secureBytesUsed(): number;
 export function opensslVersionNumber(): number;

@@ -8,14 +8,19 @@ import { toBuffer, toData, viewOrTextTypes } from './bytes.ts';
 import {
   type CertificateFields,
   type CertificateHandle,
+  certificateExtensions,
   certificateFields,
   certificateKey,
+  certificateName,
+  certificateSignature,
+  certificateVersion,
   certifies,
   isIssuedBy,
   isSignedBy,
   matchName,
   readCertificate,
   readPkcs12,
+  signedPart,
   writeCertificate,
 } from './certificate_binding.js';
 import type { KeyHandle } from './handles.ts';
@@ -79,6 +84,12 @@ const shownFields = [
   'signatureAlgorithm',
   'signatureAlgorithmOid',
 ] as const;
+
+function structuredName(handle: CertificateHandle, ofIssuer: boolean): object {
+  const [der, entries] = certificateName(handle, ofIssuer);
+  const sets = [...Map.groupBy(entries, ([set]) => set).values()];
+  return { raw: toBuffer(der), rdns: sets.map((set) => set.map(([, oid, value]) => ({ oid, value }))) };
+}
 
 /** What wrapCertificate hands to the constructor. */
 class Parsed {
@@ -182,6 +193,38 @@ export class X509Certificate {
 
   get raw(): Buffer {
     return toBuffer(writeCertificate(this.#handle, false));
+  }
+
+  get version(): number {
+    return certificateVersion(this.#handle);
+  }
+
+  get subjectName(): object {
+    return structuredName(this.#handle, false);
+  }
+
+  get issuerName(): object {
+    return structuredName(this.#handle, true);
+  }
+
+  get extensions(): object[] {
+    return certificateExtensions(this.#handle).map(([oid, critical, value]) => ({
+      oid,
+      critical,
+      value: toBuffer(value),
+    }));
+  }
+
+  get tbs(): Buffer {
+    return toBuffer(signedPart(this.#handle));
+  }
+
+  get signature(): object {
+    const [oid, parameters, value] = certificateSignature(this.#handle);
+    return {
+      algorithm: parameters === undefined ? { oid } : { oid, parameters: toBuffer(parameters) },
+      value: toBuffer(value),
+    };
   }
 
   get publicKey(): KeyObject {

@@ -42,3 +42,13 @@ test('an edited certificate fails its signature', () => {
   assert.ok(certificate.verify(certificate.publicKey));
   assert.ok(!new X509Certificate(edited).verify(certificate.publicKey));
 });
+
+test('the encoded parts are those that were signed', () => {
+  const { version, subjectName, issuerName, extensions, tbs, signature, publicKey } = new X509Certificate(pem);
+  assert.equal(version, 3);
+  assert.deepStrictEqual(subjectName.rdns, [[{ oid: '2.5.4.3', value: 'example.test' }]]);
+  assert.deepStrictEqual(signature.algorithm, { oid: '1.3.101.112' });
+  assert.ok(require('node:crypto').verify(null, tbs, publicKey, signature.value));
+  assert.deepStrictEqual([extensions[0].oid, extensions[0].critical], ['2.5.29.17', false]);
+  for (const part of [issuerName.raw, ...extensions.map(({ value }) => value)]) assert.ok(tbs.includes(part));
+});
