@@ -141,3 +141,29 @@ test('a stream of buffers is freed long before V8 would collect them', () => {
   assert.ok(mean < 20e6, `${mean} bytes`);
   assert.strictEqual(gc, 'undefined');
 });
+
+test('after a timer or an immediate throws, the next runs before its ticks, as in Node', () => {
+  for (const queue of ['setImmediate', 'setTimeout']) {
+    const { stdout } = runScript(`
+      process.on('uncaughtException', () => {});
+      const fail = (name) => { process.nextTick(console.log, 'tick of', name); throw name; };
+      ${queue}(() => fail('first'));
+      ${queue}(() => console.log('second'));
+      ${queue}(() => fail('last'));
+      for (const end = Date.now() + 3; Date.now() < end; );`);
+    assert.equal(stdout, 'second\ntick of first\ntick of last\n');
+  }
+});
+
+test("an exit listener's microtasks run, and its ticks do not", () => {
+  const program = () => {
+    process.on('exit', () => {
+      process.nextTick(console.log, 'tick');
+      queueMicrotask(() => {
+        process.nextTick(console.log, 'later tick');
+        console.log('microtask');
+      });
+    });
+  };
+  assert.equal(runScript(program).stdout, 'microtask\n');
+});

@@ -67,6 +67,11 @@ export function hasTicks(): boolean {
   return queue.lone.callback !== undefined || queue.head !== queue.tail;
 }
 
+export function discardTicks(): void {
+  queue.lone.callback = undefined;
+  queue.head = queue.tail;
+}
+
 function runFromRing(): void {
   const { slots, head } = queue;
   const callback = slots[head] as Callback;

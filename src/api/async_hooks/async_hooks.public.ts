@@ -9,11 +9,20 @@ function createHook(callbacks: HookCallbacks): object {
   return new (hookApi().AsyncHook)(callbacks);
 }
 
+/** Keeping ids costs each callback something, so it begins when a program first asks for one. */
+function asked<T>(read: () => T): () => T {
+  const ask = () => {
+    hookApi().keepIds();
+    return read();
+  };
+  return Object.defineProperty(ask, 'name', { value: read.name });
+}
+
 export default {
   AsyncLocalStorage,
   createHook,
-  executionAsyncId,
-  triggerAsyncId,
-  executionAsyncResource,
+  executionAsyncId: asked(executionAsyncId),
+  triggerAsyncId: asked(triggerAsyncId),
+  executionAsyncResource: asked(executionAsyncResource),
   AsyncResource,
 };

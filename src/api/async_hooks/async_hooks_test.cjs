@@ -79,3 +79,23 @@ test('a destroy hook hears of finished I/O, so that a map by id does not grow', 
   };
   assert.equal(runScript(program, { flags: ['--expose-gc'] }).stdout, '5');
 });
+
+test('callbacks have ids and resources of their own with no hook enabled', () => {
+  const program = () => {
+    const hooks = require('node:async_hooks');
+    const outer = hooks.executionAsyncId();
+    const timer = setTimeout(() => {
+      console.log(hooks.executionAsyncId() > outer, hooks.triggerAsyncId(), hooks.executionAsyncResource() === timer);
+    });
+  };
+  assert.equal(runScript(program).stdout, 'true 1 true\n');
+});
+
+test('a hook that throws ends the process with its error', () => {
+  const { status, stderr } = runScript(`
+    require('node:async_hooks').createHook({ init() { throw new Error('from the hook'); } }).enable();
+    process.on('exit', () => process.nextTick(() => {}));
+    setTimeout(() => {});`);
+  assert.equal(status, 1);
+  assert.match(stderr, /Error: from the hook/);
+});

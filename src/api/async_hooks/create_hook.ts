@@ -2,7 +2,7 @@
 // follows promises through V8's promise hooks, so a program that uses none pays nothing.
 import { Adopter } from '../../engine/adopter.ts';
 import { installTracker, nativeResource, type Ticket, type Tracker } from '../../engine/async_context.ts';
-import { codedError } from '../../engine/errors.ts';
+import { codedError, invalidArgValue } from '../../engine/errors.ts';
 import { onLoopDrained } from '../../engine/lifecycle.ts';
 import { nextTick } from '../../engine/ticks.ts';
 import { validateBoolean } from '../../engine/validate.ts';
@@ -45,7 +45,7 @@ function hookNative(inner: Ticket): HookedTicket {
 const trackExecutions = (inner: Tracker): Tracker => ({
   capture(type, resource) {
     const ticket = inner.capture(type, resource);
-    if (hooks.enabled.length === 0) return ticket;
+    if (hooks.enabled.length === 0 && !wantsIds) return ticket;
     if (type === 'NativeCallback') return hookNative(ticket);
     return new HookedTicket(ticket, new Execution(resource ?? {}).announce(type));
   },
@@ -67,6 +67,26 @@ const trackExecutions = (inner: Tracker): Tracker => ({
   },
 });
 let isTracking = false;
+let wantsIds = false;
+
+function track(): void {
+  if (isTracking) return;
+  isTracking = true;
+  installTracker(trackExecutions);
+  onLoopDrained(emitDestroyed);
+}
+
+/** Gives each callback that is queued from now on an id and a resource, even while no hook is enabled. */
+export function keepIds(): void {
+  wantsIds = true;
+  track();
+}
+
+/** The hooks must not hear of the work that reports their own failure. */
+function dieOfHook(error: unknown): never {
+  setEnabled([]);
+  dieOf(error);
+}
 
 class Followed extends Adopter {
   readonly #execution: Execution;
@@ -123,17 +143,16 @@ export class AsyncHook {
     }
     const { trackPromises = true } = options;
     validateBoolean(trackPromises, 'trackPromises');
+    if (!trackPromises && this.#callbacks.promiseResolve !== undefined) {
+      throw invalidArgValue('trackPromises', false, 'must not be false when promiseResolve is enabled');
+    }
     this.#tracksPromises = trackPromises;
   }
 
   enable(): this {
     if (hooks.enabled.includes(this.#callbacks)) return this;
-    if (!isTracking) {
-      isTracking = true;
-      installTracker(trackExecutions);
-      onLoopDrained(emitDestroyed);
-    }
-    hooks.onError = dieOf;
+    track();
+    hooks.onError = dieOfHook;
     setEnabled([...hooks.enabled, this.#callbacks]);
     if (this.#tracksPromises) {
       wantPromises.add(this);

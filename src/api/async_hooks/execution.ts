@@ -1,5 +1,5 @@
-// Which asynchronous resource is running, and the hooks that hear of it. Until a hook is enabled,
-// only an AsyncResource shows here.
+// Which asynchronous resource is running, and the hooks that hear of it. Until a hook is enabled or an id
+// is asked for, only an AsyncResource shows here.
 import { type AsyncContext, currentContext, setContext } from '../../engine/async_context.ts';
 import { setImmediate } from '../timers/immediates.ts';
 

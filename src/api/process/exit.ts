@@ -1,5 +1,7 @@
 // The exit code, and the events on the way out.
+import { runMicrotasks } from '../../engine/engine_binding.js';
 import { runExitHooks, runLoopDrainedHooks } from '../../engine/lifecycle.ts';
+import { discardTicks } from '../../engine/ticks.ts';
 import { validateInteger } from '../../engine/validate.ts';
 import { exitNow } from './process_binding.js';
 import { process } from './process_object.ts';
@@ -48,6 +50,9 @@ export function emitBeforeExit(): void {
 export function emitNaturalExit(): void {
   runLoopDrainedHooks();
   emitExit();
+  // The listeners' microtasks run, but not their ticks.
+  runMicrotasks();
+  discardTicks();
 }
 
 export function finishExit(): number {

@@ -63,9 +63,7 @@ export class Immediate {
     };
 
     runImmediates = (resuming) => {
-      if (resuming) {
-        drain();
-      } else {
+      if (!resuming) {
         queue.due = queue.first;
         queue.first = queue.last = null;
         agenda[queuedImmediates] = 0;
@@ -84,6 +82,8 @@ export class Immediate {
         retire(immediate);
         drain();
       }
+      // As in Node, the ticks of one that threw wait for the next, if there is one.
+      if (resuming) drain();
     };
   }
 }

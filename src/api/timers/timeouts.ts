@@ -230,8 +230,7 @@ let phaseTime = 0;
 
 /** The timers phase. Like Node, it runs all that is due in one list before going on to the next. */
 export function runTimers(resuming: boolean): void {
-  if (resuming) drain();
-  else phaseTime = nowMs();
+  if (!resuming) phaseTime = nowMs();
   const now = phaseTime;
   for (let list = firstDueList(now); list !== undefined; list = firstDueList(now)) {
     const timer = list.first() as Timeout | null;
@@ -244,4 +243,6 @@ export function runTimers(resuming: boolean): void {
       drain();
     }
   }
+  // As in Node, the ticks of one that threw wait for the next, if there is one.
+  if (resuming) drain();
 }
