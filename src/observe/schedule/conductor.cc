@@ -90,6 +90,11 @@ bool Conductor::try_turn() {
     return false;
   }
 
+  if (scheduler_) {
+    // Events are timed only while nobody runs. Otherwise their times and their order would be a real race.
+    if (family_.generation() != generation) return false;
+    scheduler_->admit();
+  }
   const Wish wish = this->wish(demand, activity);
   family_.settle(generation, wish);
   const Family::Verdict verdict = family_.verdict(generation);
@@ -177,7 +182,6 @@ void Conductor::collect_events() {
     scheduler_->accept(std::move(answer));
     return true;
   });
-  scheduler_->admit();
 }
 
 Conductor::Demand Conductor::demand() const {

@@ -88,6 +88,19 @@ test("the engine's own tasks do not move a seed's events", () => {
   assert.deepEqual(orders('yes'), orders(''));
 });
 
+test('a worker starts at the same logical time however quickly its thread does', () => {
+  const program = () => {
+    const { Worker } = require('node:worker_threads');
+    const startedMs = Date.now();
+    new Worker('', { eval: true }).on('exit', () => console.log(Date.now() - startedMs));
+    // Real time, in which the worker's thread can come up. Then the logical clock moves, by being watched.
+    if (process.env.DAWDLES) require('node:crypto').pbkdf2Sync('', '', 500_000, 8, 'sha256');
+    while (Date.now() - startedMs < 5);
+  };
+  const [hurried, dawdled] = ['', 'yes'].map((DAWDLES) => outputs(program, [0], { env: { ...process.env, DAWDLES } }));
+  assert.deepEqual(dawdled, hurried);
+});
+
 test('WebAssembly compiles, and a chain of compilations does not stop the clock', () => {
   const program = async () => {
     const empty = Uint8Array.of(0, 0x61, 0x73, 0x6d, 1, 0, 0, 0);
