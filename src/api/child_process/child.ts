@@ -1,4 +1,5 @@
 // ChildProcess: a running child, its pipes and its events.
+import { asResource } from '../../engine/async_context.ts';
 import { lazy } from '../../engine/lazy.ts';
 import { nextTick } from '../../engine/ticks.ts';
 import { validateArray, validateObject, validateOneOf, validateString } from '../../engine/validate.ts';
@@ -131,7 +132,10 @@ class ChildProcessClass extends EventEmitter {
     this.spawnargs = launch.args ?? [];
 
     if (spawnStarted.hasSubscribers) spawnStarted.publish({ process: this, options: launch });
-    const started = startProcess(commandOf(launch, plan.sources, env), (code, signal) => onExit(this, code, signal));
+    const command = commandOf(launch, plan.sources, env);
+    const started = asResource('PROCESSWRAP', { hasRef: () => this._handle?.hasRef() ?? false }, () =>
+      startProcess(command, (code, signal) => onExit(this, code, signal)),
+    );
     const hasStarted = typeof started !== 'number';
     if (!hasStarted) {
       if (spawnFailed.hasSubscribers) spawnFailed.publish({ process: this, error: errnoException(started, 'spawn') });

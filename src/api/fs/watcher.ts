@@ -1,4 +1,5 @@
 // fs.watch.
+import { asResource } from '../../engine/async_context.ts';
 import type { SystemError } from '../../engine/errors.ts';
 import { lazy } from '../../engine/lazy.ts';
 import { nextTick } from '../../engine/ticks.ts';
@@ -57,7 +58,9 @@ export class FSWatcher extends EventEmitter {
     };
     try {
       const isTree = recursive && stat(path).sync()?.isDirectory();
-      this.#source = isTree ? new (trees().WatchedTree)(path, listener) : watchOne(path, listener);
+      this.#source = asResource('FSEVENTWRAP', { hasRef: () => this.#source !== undefined && this.#referenced }, () =>
+        isTree ? new (trees().WatchedTree)(path, listener) : watchOne(path, listener),
+      );
     } catch (thrown) {
       const error = thrown as SystemError;
       if (error?.code === 'ENOENT' && !throwIfNoEntry) return;

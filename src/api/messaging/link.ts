@@ -1,6 +1,6 @@
 // One end of a channel, as the library uses it: plain callbacks, with no events. MessagePort,
 // BroadcastChannel, Worker and transferred streams are each built on one.
-import { currentContext, isTracked, setContext } from '../../engine/async_context.ts';
+import { asResource, currentContext, isTracked, setContext } from '../../engine/async_context.ts';
 import { drain } from '../../engine/door.ts';
 import { type ActiveHandle, handleClosed, handleOpened } from '../process/resources.ts';
 import { arrivals } from '../v8/clone_protocol.ts';
@@ -34,15 +34,12 @@ export class Link implements ActiveHandle {
     this.#receiver = receiver;
     this.#nothing = local;
     handleOpened(this);
-    native.attach(
-      handle,
-      (count) => this.#deliver(count),
-      () => {
-        this.#isReferenced = false;
-        handleClosed(this);
-        receiver.closed?.();
-      },
-    );
+    const onClosed = () => {
+      this.#isReferenced = false;
+      handleClosed(this);
+      receiver.closed?.();
+    };
+    asResource('MESSAGEPORT', this, () => native.attach(handle, (count) => this.#deliver(count), onClosed));
   }
 
   /** One entry into JavaScript serves many messages, with ticks and microtasks after each. */

@@ -29,3 +29,21 @@ test('requests count until they are answered', async () => {
   await new Promise(setImmediate);
   assert.equal(count('FSReqCallback'), 0);
 });
+
+test('async_hooks sees signals, children, watchers, workers and ports by type, and whether each holds the loop', () => {
+  const held = new Map();
+  const init = (_id, type, _trigger, resource) => resource.hasRef && held.set(type, resource);
+  const hook = require('node:async_hooks').createHook({ init }).enable();
+  process.on('SIGWINCH', () => {});
+  const child = require('node:child_process').spawn('true', { stdio: 'ignore' });
+  const watcher = require('node:fs').watch(__dirname);
+  const worker = new (require('node:worker_threads').Worker)('', { eval: true });
+  hook.disable();
+  const holding = () => ['SIGNALWRAP', 'PROCESSWRAP', 'FSEVENTWRAP', 'WORKER'].map((type) => held.get(type).hasRef());
+  assert.deepEqual(holding(), [false, true, true, true]);
+  child.unref();
+  watcher.close();
+  worker.unref();
+  assert.deepEqual(holding(), [false, false, false, false]);
+  assert.ok(held.has('MESSAGEPORT'));
+});

@@ -1,4 +1,5 @@
 // Sending signals, and turning those that arrive into events on `process`.
+import { asResource } from '../../engine/async_context.ts';
 import { codedError, invalidArgType, type SystemError } from '../../engine/errors.ts';
 import { signals } from '../os/constants.ts';
 import { errnoException } from '../util/system_errors.ts';
@@ -18,11 +19,12 @@ export function listenerAdded(name: string): void {
   if (number === undefined) return;
   if (!watchedNames.has(number)) {
     const names = new Set<string>();
+    const arrived = () => {
+      signalHooks.arrived?.(number);
+      for (const each of [...names]) process.emit(each, each, number);
+    };
     try {
-      watchSignal(number, () => {
-        signalHooks.arrived?.(number);
-        for (const each of [...names]) process.emit(each, each, number);
-      });
+      asResource('SIGNALWRAP', { hasRef: () => false }, () => watchSignal(number, arrived));
     } catch (error) {
       throw errnoException((error as SystemError).errno, 'uv_signal_start');
     }

@@ -1,4 +1,5 @@
 // Worker. Two channels lead to the thread: one for the program's messages, and one for the notes in protocol.ts.
+
 import { channel } from '../../api/diagnostics_channel/channel.ts';
 import { EventEmitter } from '../../api/events/emitter.ts';
 import { Link } from '../../api/messaging/link.ts';
@@ -7,6 +8,7 @@ import { postThrough, transferListOf } from '../../api/messaging/transfer_list.t
 import { process } from '../../api/process/process.ts';
 import { type ActiveHandle, handleClosed, handleOpened } from '../../api/process/resources.ts';
 import { planTransfers } from '../../api/v8/clone_protocol.ts';
+import { asResource } from '../../engine/async_context.ts';
 import { elapsedMs } from '../../engine/engine_binding.js';
 import { codedError, type SystemError } from '../../engine/errors.ts';
 import { lazy } from '../../engine/lazy.ts';
@@ -107,7 +109,7 @@ export class Worker extends EventEmitter {
   #start(handle: native.WorkerHandle, toParent: Briefing['toWorkerObject']): void {
     const outOfMemory = 'Worker terminated due to reaching memory limit: JS heap out of memory';
     this.#handle = handle;
-    try {
+    const start = () =>
       native.startWorker(
         handle,
         toParent,
@@ -115,6 +117,8 @@ export class Worker extends EventEmitter {
           this.#onEnd(code, isOutOfMemory ? codedError(Error, 'ERR_WORKER_OUT_OF_MEMORY', outOfMemory) : undefined),
         (id, figures) => this.#onNote(['answer', id, Object.fromEntries(figures)]),
       );
+    try {
+      asResource('WORKER', { hasRef: () => this.#handle !== undefined && this.#isReferenced }, start);
     } catch (error) {
       const message = `Worker initialization failure: ${(error as SystemError).code}`;
       nextTick(() => this.#onEnd(terminatedExitCode, codedError(Error, 'ERR_WORKER_INIT_FAILED', message)));
