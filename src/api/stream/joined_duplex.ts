@@ -11,6 +11,7 @@ export class JoinedDuplex extends Duplex {
   /** What destroy() takes down with it. */
   readonly #parts: unknown[] = [];
   #watched = 0;
+  #hasPartFinished = false;
   #onPartsDone: Done | null = null;
   #abortWebInput: ((reason: Error) => Promise<void>) | undefined;
   #cancelWebOutput: ((reason: Error) => Promise<void>) | undefined;
@@ -35,6 +36,7 @@ export class JoinedDuplex extends Duplex {
     this.#watched++;
     return (error) => {
       this.#watched--;
+      this.#hasPartFinished ||= !error;
       const done = this.#onPartsDone;
       this.#onPartsDone = null;
       if (done) done(error);
@@ -65,6 +67,12 @@ export class JoinedDuplex extends Duplex {
       done(reason);
       return;
     }
+    // As in Node, once one side is done it is no error to give up the other.
+    if (reason === null && this.#hasPartFinished && (this.readableEnded || this.writableFinished)) {
+      for (const part of this.#parts) (part as Partial<Readable>).destroy?.();
+      done(null);
+      return;
+    }
     const onPartsDone: Done = (failure) => done(failure ?? reason);
     this.#onPartsDone = onPartsDone;
     const error = reason ?? (this.readableEnded && this.writableFinished ? null : new AbortError());
@@ -74,7 +82,7 @@ export class JoinedDuplex extends Duplex {
     if (this.#cancelWebOutput === undefined) return;
     this.#cancelWebOutput(error).catch(() => {});
     // What writes to a web stream hears of this only with its next chunk, which may never come.
-    onPartsDone(error);
+    onPartsDone(reason);
   }
 
   #writeToNode(input: Writable): void {

@@ -218,3 +218,12 @@ test('a composition that ends in a web stream closes when it fails or is destroy
     await assert.rejects(finished(compose(head(), new TransformStream()).destroy(failure)), failure);
   }
 });
+
+test('a joined pair that has been read to its end is destroyed without an error', async () => {
+  const writable = new PassThrough();
+  const pair = Duplex.from({ readable: Readable.from(['a']), writable }).resume();
+  await once(pair, 'end');
+  await new Promise(setImmediate);
+  await once(pair.destroy(), 'close');
+  assert.deepEqual([pair.errored, writable.destroyed], [null, true]);
+});
