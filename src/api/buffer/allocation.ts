@@ -6,6 +6,7 @@ import { allocate, encodedSize, encodeIntoPool, encodeWhole, paddingToAlign, ren
 import type { Buffer } from './buffer_type.ts';
 import { LATIN1, UTF8, UTF16LE } from './encodings.ts';
 import { FastBuffer } from './fast_buffer.ts';
+import { MOST_BY_HAND, writeAscii } from './short_bytes.ts';
 
 export const DEFAULT_POOL_SIZE = 64 * 1024;
 // V8 keeps arrays up to this size inside its heap, where they are cheap and always zeroed.
@@ -16,7 +17,12 @@ const LARGEST_POOL = 2 ** 30;
 
 let settings = { poolSize: DEFAULT_POOL_SIZE };
 let zeroFill: boolean | undefined;
-const pool = { memory: undefined as unknown as ArrayBuffer, size: 0, used: 0 };
+const pool = {
+  memory: undefined as unknown as ArrayBuffer,
+  bytes: undefined as unknown as Uint8Array,
+  size: 0,
+  used: 0,
+};
 
 /** Programs may assign to Buffer.poolSize. */
 export function readPoolSizeFrom(owner: { poolSize: number }): void {
@@ -39,6 +45,7 @@ function replacePool(): void {
   const size = Math.min(settings.poolSize >>> 0, LARGEST_POOL) + CACHE_LINE;
   pool.memory = renewPool(size, mustZero());
   markAsUntransferable(pool.memory);
+  pool.bytes = new FastBuffer(pool.memory);
   pool.size = size;
   pool.used = 0;
 }
@@ -101,5 +108,7 @@ export function allocateText(text: string, encoding: number): Buffer {
     if (room >= pool.size - pool.used) replacePool();
     if (encoding === UTF8 && room === text.length) encoding = LATIN1; // all ASCII, and so only to be copied
   }
+  if (encoding === UTF8 && text.length <= MOST_BY_HAND / 2 && writeAscii(pool.bytes, pool.used, text))
+    return takeFromPool(text.length);
   return takeFromPool(encodeIntoPool(text, pool.used + encoding));
 }

@@ -1,5 +1,5 @@
 // Blob: an immutable list of parts (blob_parts.ts), with a media type.
-import { codedError, invalidArgType, invalidArgValue, invalidState, invalidThis } from '../../engine/errors.ts';
+import { invalidArgType, invalidArgValue, invalidState, invalidThis } from '../../engine/errors.ts';
 import { lazy } from '../../engine/lazy.ts';
 import { cloneMethod, inspectCustom } from '../../engine/symbols.ts';
 import { defineInterface, showFields } from '../events/web_interface.ts';
@@ -83,7 +83,7 @@ export class Blob {
   constructor(sources: Iterable<unknown> = noSources, options: BlobOptions | null = null) {
     if (sources === noSources && options === null) return;
     if (Object(sources) !== sources || typeof sources[Symbol.iterator] !== 'function') {
-      throw codedError(TypeError, 'ERR_INVALID_ARG_TYPE', 'Value cannot be converted to sequence.');
+      throw Object.assign(new TypeError('Value cannot be converted to sequence.'), { code: 'ERR_INVALID_ARG_TYPE' });
     }
     // The conversions may run the program's code, so they all come before any bytes are copied.
     const items: unknown[] = [];

@@ -1,5 +1,5 @@
 // simdutf converts well-formed text straight from and to V8's characters; V8's own slower converters take
-// what is ill-formed or must be cut short. Room is sized for the worst case rather than by a first pass,
+// a string that is ill-formed or must be cut short. Room is sized for the worst case rather than by a first pass,
 // so bytes that another thread changes meanwhile cannot overrun it.
 #include "api/buffer/codec.h"
 
@@ -132,10 +132,7 @@ Text from_utf8(v8::Isolate* isolate, std::string_view in) {
     }
   }
   Draft<char16_t> wide;
-  const size_t length = utf8_to_utf16(in, TRY(wide.reserve(in.size())));
-  if (length > 0) return wide.finish(isolate, length);
-  if (in.size() > kMaxLength) return string_too_long();
-  return made(v8::String::NewFromUtf8(isolate, in.data(), v8::NewStringType::kNormal, static_cast<int>(in.size())));
+  return wide.finish(isolate, utf8_to_utf16(in, TRY(wide.reserve(in.size()))));
 }
 
 Text from_utf16le(v8::Isolate* isolate, std::string_view in) {

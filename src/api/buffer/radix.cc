@@ -167,7 +167,7 @@ size_t decode_padded_base64(std::string_view in, uint8_t* out) {
   if (in.empty() || in.size() % 4 != 0) return 0;
   size_t done = 0;
   for (; in.size() > 4; in.remove_prefix(4), done += 3) {
-    if (!decode_group(kStandardBase64Values, in.data(), out + done)) return 0;
+    if (!decode_group(kStandardBase64Values, in.begin(), out + done)) return 0;
   }
   const size_t padding = in[3] != '=' ? 0 : in[2] != '=' ? 1 : 2;
   const std::array last{in[0], in[1], padding > 1 ? 'A' : in[2], padding > 0 ? 'A' : in[3]};

@@ -40,6 +40,16 @@ export function isAsciiText(text: string): boolean {
   return true;
 }
 
+/** Stops, with false, at a character that is not ASCII. */
+export function writeAscii(bytes: Uint8Array, start: number, text: string): boolean {
+  for (let i = 0; i < text.length; i++) {
+    const code = text.charCodeAt(i);
+    if (code >= 0x80) return false;
+    bytes[start + i] = code;
+  }
+  return true;
+}
+
 function exchange(bytes: Uint8Array, low: number, high: number): void {
   const byte = bytes[low] as number;
   bytes[low] = bytes[high] as number;

@@ -4,6 +4,7 @@
 #include <simdutf.h>
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <cstring>
@@ -46,6 +47,39 @@ bool convert_character(const char*& in, char16_t*& out) {
   return true;
 }
 
+// How many bytes one U+FFFD stands for: as many as could have begun a character. Four must be readable.
+int ill_formed_size(const char* in) {
+  const auto lead = static_cast<uint8_t>(in[0]);
+  const int second = static_cast<uint8_t>(in[1]);
+  const int least = lead == 0xe0 ? 0xa0 : lead == 0xf0 ? 0x90 : 0x80;
+  const int most = lead == 0xed ? 0x9f : lead == 0xf4 ? 0x8f : 0xbf;
+  if (lead < 0xe0 || lead > 0xf4 || second < least || second > most) return 1;
+  return lead >= 0xf0 && (in[2] & 0xc0) == 0x80 ? 3 : 2;
+}
+
+void convert_or_replace(const char*& in, char16_t*& out) {
+  if (const char byte = *in; (byte & 0x80) == 0) {
+    *out++ = static_cast<uint8_t>(byte);
+    ++in;
+  } else if (!convert_character(in, out)) {
+    *out++ = 0xfffd;
+    in += ill_formed_size(in);
+  }
+}
+
+char16_t* convert_ill_formed(const char* from, const char* end, char16_t* to) {
+  while (end - from >= kBlock) {
+    const int run = (*from & 0x80) == 0 ? widen_ascii(from, to) : 0;
+    from += run;
+    to += run;
+    if (run < kBlock && end - from >= 4) convert_or_replace(from, to);
+  }
+  std::array<char, kBlock + 3> padded{};
+  const char* const padded_end = std::copy(from, end, padded.data());
+  for (from = padded.data(); from < padded_end;) convert_or_replace(from, to);
+  return to;
+}
+
 }  // namespace
 
 size_t utf8_to_utf16(std::string_view in, char16_t* const out) {
@@ -66,13 +100,13 @@ size_t utf8_to_utf16(std::string_view in, char16_t* const out) {
     credit = std::min(credit + (from - start), kMostCredit);
     // Another thread may change the bytes meanwhile, so each pass is charged.
     for (credit -= kCharacterCost; end - from >= 4 && credit > 0 && (*from & 0x80) != 0; credit -= kCharacterCost) {
-      if (!convert_character(from, to)) return 0;
+      if (!convert_character(from, to)) return convert_ill_formed(from, end, to) - out;
     }
   }
   while (from < end && (*from & 0x80) == 0) *to++ = static_cast<uint8_t>(*from++);
   if (from == end) return to - out;
   const size_t rest = simdutf::convert_utf8_to_utf16(from, end - from, to);
-  return rest == 0 ? 0 : (to - out) + rest;
+  return (rest > 0 ? to + rest : convert_ill_formed(from, end, to)) - out;
 }
 
 }  // namespace rondo

@@ -7,7 +7,8 @@
 
 namespace rondo {
 
-// `out` has room for as many units as `in` has bytes. Gives their number, or zero if the text is ill-formed.
+// `out` has room for as many units as `in` has bytes. Gives their number. What is ill-formed becomes U+FFFD, as the
+// Encoding Standard says.
 size_t utf8_to_utf16(std::string_view in, char16_t* out);
 
 }  // namespace rondo

@@ -4,7 +4,7 @@ import { validateInteger } from '../../engine/validate.ts';
 import { decode, decodeWhole, encodeInto, writeUtf8 } from './buffer_binding.js';
 import { ASCII, BASE64, BASE64URL, HEX, LATIN1, requireEncodingId, UTF8, UTF16LE } from './encodings.ts';
 import { outOfBounds } from './fast_buffer.ts';
-import { MOST_BY_HAND } from './short_bytes.ts';
+import { MOST_BY_HAND, writeAscii } from './short_bytes.ts';
 
 /** The whole part of anything, with 0 for what is no number. */
 export function toInteger(value: unknown): number {
@@ -29,11 +29,8 @@ function writeText(bytes: Uint8Array, text: unknown, encoding: number, start: nu
   if (typeof text !== 'string') throw codedError(TypeError, 'ERR_INVALID_ARG_TYPE', 'argument must be a string');
   const length = text.length;
   const keepsAscii = encoding === UTF8 || encoding === LATIN1 || encoding === ASCII;
-  if (keepsAscii && length <= 2 * MOST_BY_HAND && length <= end - start) {
-    let done = 0;
-    for (; done < length && text.charCodeAt(done) < 0x80; done++) bytes[start + done] = text.charCodeAt(done);
-    if (done === length) return length;
-  }
+  if (keepsAscii && length <= 2 * MOST_BY_HAND && length <= end - start && writeAscii(bytes, start, text))
+    return length;
   if (encoding !== UTF8) return encodeInto(bytes, text, encoding, start, end);
   return writeUtf8(bytes, text, start || undefined, unlessWhole(bytes, end));
 }

@@ -4,6 +4,7 @@ import { validateString } from '../../engine/validate.ts';
 import { encodeApart, utf16Length, writeUtf8 } from '../buffer/buffer_binding.js';
 import { isByteArray } from '../buffer/fast_buffer.ts';
 import { sourceOf } from '../buffer/handed_bytes.ts';
+import { writeAscii } from '../buffer/short_bytes.ts';
 import { defineInterface, stringOf } from '../events/web_interface.ts';
 
 // Up to here, a loop over ASCII beats the call into C++.
@@ -14,9 +15,7 @@ export function encodeUtf8(text: string): Uint8Array<ArrayBuffer> {
   const length = text.length;
   if (length <= MOST_BY_HAND) {
     const bytes = new Uint8Array(length);
-    let done = 0;
-    for (; done < length && text.charCodeAt(done) < 0x80; done++) bytes[done] = text.charCodeAt(done);
-    if (done === length) return bytes;
+    if (writeAscii(bytes, 0, text)) return bytes;
   }
   return new Uint8Array(sourceOf(encodeApart(text)) as ArrayBuffer);
 }
