@@ -49,7 +49,7 @@ function passphraseOf({ passphrase, encoding }: Options): Data | undefined {
   return toData(passphrase, 'key.passphrase', encoding);
 }
 
-function readDescribed(options: Options, half: Half, expectedTypes: string[]): KeyHandle {
+function readDescribed(options: Options, half: Half, expectedTypes: () => string[]): KeyHandle {
   const { key, format = 'pem', type, encoding } = options;
   if (half === 'private' && isURL(key)) return loadPrivateKey(key.href, passphraseOf(options));
   if (format === 'jwk') {
@@ -59,7 +59,7 @@ function readDescribed(options: Options, half: Half, expectedTypes: string[]): K
   if (format === 'raw-private' || format === 'raw-seed' || (format === 'raw-public' && half === 'public')) {
     return readRaw(options, format);
   }
-  if (!isData(key)) throw invalidArgType('key.key', expectedTypes, key);
+  if (!isData(key)) throw invalidArgType('key.key', expectedTypes(), key);
   if (format !== 'pem' && format !== 'der') throw invalidArgValue('key.format', format);
   const isStructure = structuresOf.private.includes(type) || structuresOf[half].includes(type);
   if (!isStructure && (type !== undefined || format === 'der')) throw invalidArgValue('key.type', type);
@@ -75,12 +75,16 @@ function readDescribed(options: Options, half: Half, expectedTypes: string[]): K
 /** `accepted` lists the types of KeyObject that will do. */
 function readKey(input: unknown, half: Half, accepted: readonly string[]): KeyHandle {
   if (isData(input)) return readEncoded(half, input);
-  const expectedTypes = accepted.length > 0 ? [...dataTypes, 'KeyObject', 'CryptoKey'] : dataTypes;
-  if (typeof input !== 'object' || input === null) throw invalidArgType('key', expectedTypes, input);
+  const expectedTypes = () => [
+    ...dataTypes,
+    ...(accepted.length > 0 ? ['KeyObject', 'CryptoKey'] : []),
+    ...(half === 'private' ? ['URL'] : []),
+  ];
+  if (typeof input !== 'object' || input === null) throw invalidArgType('key', expectedTypes(), input);
   if (half === 'private' && isURL(input)) return loadPrivateKey(input.href);
   const object = keyObjectIn(input) ?? keyObjectIn((input as Options).key);
   if (object === undefined) return readDescribed(input as Options, half, expectedTypes);
-  if (accepted.length === 0) throw invalidArgType('key', expectedTypes, object);
+  if (accepted.length === 0) throw invalidArgType('key', expectedTypes(), object);
   if (!accepted.includes(typeOf(object))) throw wrongKeyType(typeOf(object), accepted.join(' or '));
   return handleOf(object);
 }

@@ -63,6 +63,9 @@ Result<Bytes> secret_export(const SecretKey& key) { return Bytes::copy_of(key.by
 size_t secret_size(const SecretKey& key) { return key.bytes.size(); }
 bool secret_equals(const SecretKey& first, const SecretKey& second) { return same_bytes(first.bytes, second.bytes); }
 
+// Of the headers: `import` reads crypto.constants, which should not load the library.
+uint32_t version_number() { return OPENSSL_VERSION_NUMBER; }
+
 bool is_fips_enabled() { return EVP_default_properties_is_fips_enabled(nullptr) == 1; }
 
 constexpr std::array kBindings{
@@ -79,7 +82,7 @@ constexpr std::array kBindings{
     expose<secret_equals, "secretEquals", "key", "otherKey">,
     expose<is_fips_enabled, "isFipsEnabled">,
     expose<CRYPTO_secure_used, "secureBytesUsed">,
-    expose<OpenSSL_version_num, "opensslVersionNumber">,
+    expose<version_number, "opensslVersionNumber">,
 };
 
 }  // namespace
