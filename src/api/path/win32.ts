@@ -73,7 +73,7 @@ export function resolve(...paths: string[]): string {
   let rest = '';
   for (let i = paths.length - 1; i >= -1 && !(absolute && device !== ''); i--) {
     const path = i < 0 ? workingDirectory(device) : paths[i];
-    validateString(path, `paths[${i}]`);
+    if (typeof path !== 'string') validateString(path, `paths[${i}]`);
     const part = splitRoot(path);
     if (device === '') device = part.device;
     else if (part.device !== '' && part.device.toLowerCase() !== device.toLowerCase()) continue;

@@ -25,7 +25,7 @@ function listFromPairs(pairs: Iterable<unknown>): PairList {
   const list: PairList = [];
   for (const pair of pairs) {
     const iterable = isObject(pair) && typeof pair[Symbol.iterator] === 'function';
-    const items = iterable ? [...(pair as unknown as Iterable<unknown>)] : [];
+    const items: unknown[] = Array.isArray(pair) ? pair : iterable ? [...(pair as unknown as Iterable<unknown>)] : [];
     if (items.length !== 2) {
       throw codedError(TypeError, 'ERR_INVALID_TUPLE', 'Each query pair must be an iterable [name, value] tuple');
     }
@@ -53,6 +53,7 @@ function listFrom(init: unknown): PairList {
   }
   const iterate = init[Symbol.iterator];
   if (iterate === undefined || iterate === null) return listFromRecord(init);
+  if (iterate === ownIterator && isParams(init)) return listOf(init).slice();
   if (typeof iterate !== 'function')
     throw codedError(TypeError, 'ERR_ARG_NOT_ITERABLE', 'Query pairs must be iterable');
   return listFromPairs(init as unknown as Iterable<unknown>);
@@ -83,11 +84,30 @@ function pairsOf(list: PairList): [string, string][] {
   return pairs;
 }
 
+/** A stable merge sort by name. Array's own would make an array of each pair, and a call for each comparison. */
+function sortPairs(list: PairList, start = 0, end = list.length, spare: PairList = []): void {
+  if (end - start <= 2) return;
+  const middle = start + (((end - start) >>> 2) << 1);
+  sortPairs(list, start, middle, spare);
+  sortPairs(list, middle, end, spare);
+  const size = middle - start;
+  for (let i = 0; i < size; i++) spare[i] = list[start + i] as string;
+  for (let left = 0, right = middle, to = start; left < size; to += 2) {
+    const takesRight = right < end && (list[right] as string) < (spare[left] as string);
+    list[to] = (takesRight ? list[right++] : spare[left++]) as string;
+    list[to + 1] = (takesRight ? list[right++] : spare[left++]) as string;
+  }
+}
+
 export let paramsOf: (url: UrlRecord) => URLSearchParams;
 /** After the URL's query was replaced. */
 export let reloadParams: (url: UrlRecord) => void;
-let checkReceiver: (value: unknown) => void;
+let isParams: (value: unknown) => value is URLSearchParams;
 let listOf: (params: URLSearchParams) => PairList;
+
+function checkReceiver(value: unknown): void {
+  if (!isParams(value)) throw invalidThis('URLSearchParams');
+}
 
 export class URLSearchParams {
   #list: PairList | undefined;
@@ -105,9 +125,7 @@ export class URLSearchParams {
       url.pendingQuery = undefined;
       if (url.params !== undefined) url.params.#list = undefined;
     };
-    checkReceiver = (value) => {
-      if (typeof value !== 'object' || value === null || !(#list in value)) throw invalidThis('URLSearchParams');
-    };
+    isParams = (value): value is URLSearchParams => typeof value === 'object' && value !== null && #list in value;
     // A URL's query is parsed when it is first needed.
     listOf = (params) => {
       checkReceiver(params);
@@ -191,12 +209,7 @@ export class URLSearchParams {
   }
 
   sort(): void {
-    const list = listOf(this);
-    const pairs = pairsOf(list).sort((a, b) => (a[0] < b[0] ? -1 : Number(a[0] > b[0])));
-    pairs.forEach((pair, i) => {
-      list[2 * i] = pair[0];
-      list[2 * i + 1] = pair[1];
-    });
+    sortPairs(listOf(this));
     this.#changed();
   }
 
@@ -278,10 +291,12 @@ class ParamsIterator<T> {
   }
 }
 
+const ownIterator: unknown = URLSearchParams.prototype.entries;
+
 defineInterface(URLSearchParams);
 Object.defineProperty(URLSearchParams.prototype, cloneMethod, { value: null });
 Object.defineProperty(URLSearchParams.prototype, Symbol.iterator, {
-  value: URLSearchParams.prototype.entries,
+  value: ownIterator,
   writable: true,
   configurable: true,
 });

@@ -97,3 +97,19 @@ test('the constructor throws an error that prints without its code, unlike the s
   assert.throws(() => Object.assign(new URL('a:b'), { href: 'nope' }), coded);
   assert.throws(() => url.parse('http://\u2100/'), coded);
 });
+
+test('sorting search parameters keeps the order of equal names', () => {
+  const random = seededRandom(3);
+  for (let size = 0; size < 70; size++) {
+    const pairs = Array.from({ length: size }, (_, i) => [
+      ['', 'a', 'ab', 'B', 'é', '🙂', 'ﬁ'][Math.floor(random() * 7)],
+      `${i}`,
+    ]);
+    const params = new URLSearchParams(pairs);
+    params.sort();
+    assert.deepStrictEqual(
+      [...params],
+      pairs.toSorted(([a], [b]) => (a < b ? -1 : Number(a > b))),
+    );
+  }
+});

@@ -66,8 +66,12 @@ function canonicalIpv6(text: string): string {
   return text.toLowerCase();
 }
 
+/** Most parts of most patterns are this, which is the same in any part's syntax. */
+let wildcard: Component | undefined;
+
 export function compile(part: PartName, pattern: string, ignoreCase = false, isOpaquePath = false): Component {
   const syntax: Syntax = { delimiter: '', prefix: '', ignoreCase, canonicalize: canonicalizers[part] };
+  if (pattern === '*') return (wildcard ??= new Component(pattern, syntax));
   if (part === 'hostname') {
     syntax.delimiter = '.';
     if (/^(?:\[.|[{\\]\[)/.test(pattern)) syntax.canonicalize = canonicalIpv6;
@@ -80,4 +84,4 @@ export function compile(part: PartName, pattern: string, ignoreCase = false, isO
 }
 
 export const matchesSpecialScheme = ({ regExp }: Component): boolean =>
-  defaultPorts.keys().some((scheme) => regExp.test(scheme));
+  regExp === wildcard?.regExp || defaultPorts.keys().some((scheme) => regExp.test(scheme));

@@ -126,10 +126,11 @@ class PieceParser {
   }
 }
 
-function toRegExpSource({ type, value, modifier, ...affixes }: Piece): string {
+function toRegExpSource(piece: Piece): string {
+  const { type, value, modifier } = piece;
   if (type === 'text') return modifier === '' ? escapeRegExp(value) : `(?:${escapeRegExp(value)})${modifier}`;
-  const prefix = escapeRegExp(affixes.prefix);
-  const suffix = escapeRegExp(affixes.suffix);
+  const prefix = escapeRegExp(piece.prefix);
+  const suffix = escapeRegExp(piece.suffix);
   const repeats = modifier === '*' || modifier === '+';
   if (prefix === '' && suffix === '') {
     // The Standard nests one repetition in another here, which matches the same text in exponential time.

@@ -19,7 +19,7 @@ import { invalidPattern } from './tokenizer.ts';
 type Init = Parts & { baseURL?: string };
 type FullParts = Required<Parts>;
 
-const wrongType = (message: string): Error => codedError(TypeError, 'ERR_INVALID_ARG_TYPE', message);
+const wrongType = (message: string): Error => Object.assign(new TypeError(message), { code: 'ERR_INVALID_ARG_TYPE' });
 
 function toInput(value: unknown, complaint: string): string | Init {
   if (typeof value === 'string') return value.toWellFormed();

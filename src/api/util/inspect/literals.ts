@@ -13,8 +13,10 @@ const shortEscapes: Record<string, string> = {
 };
 
 function escapeCharacter(character: string): string {
+  const short = shortEscapes[character];
+  if (short !== undefined) return short;
   const hex = character.charCodeAt(0).toString(16);
-  return shortEscapes[character] ?? (hex.length > 2 ? `\\u${hex}` : `\\x${hex.toUpperCase().padStart(2, '0')}`);
+  return hex.length > 2 ? `\\u${hex}` : `\\x${hex.toUpperCase().padStart(2, '0')}`;
 }
 
 export function escapeText(text: string): string {
@@ -44,6 +46,16 @@ export function quote(text: string): string {
   return (
     mark + text.replace(escapable, (character) => (character === "'" ? character : escapeCharacter(character))) + mark
   );
+}
+
+/** Each with its line feed. */
+export function linesOf(text: string): string[] {
+  const lines: string[] = [];
+  for (let start = 0, end = 0; start < text.length; start = end) {
+    end = text.indexOf('\n', start) + 1 || text.length;
+    lines.push(text.slice(start, end));
+  }
+  return lines;
 }
 
 /** ASCII letters, digits and underscores, with no digit first. A loop beats a pattern on short keys. */

@@ -9,7 +9,7 @@ import { isProxy, proxyParts } from '../values_binding.js';
 import { describe, type Subject, typeOf } from './describe.ts';
 import { classNameOf, inheritedProperties, tagOf, title } from './identity.ts';
 import { layOut, margin } from './layout.ts';
-import { bigintText, counted, escapeText, isBareName, numberText, quote } from './literals.ts';
+import { bigintText, counted, escapeText, isBareName, linesOf, numberText, quote } from './literals.ts';
 import type { Settings, Stylize } from './options.ts';
 import { Outline } from './outline.ts';
 import { withColor, withoutColor } from './palette.ts';
@@ -178,7 +178,7 @@ export class Printer {
     const tooLong = text.length >= minLengthToSplit && text.length > breakLength - indent - 4;
     if (!tooLong || compact === true || !text.includes('\n')) return stylize(quote(text), 'string') + rest;
     this.possibleBreaks++;
-    const lines = text.split(/(?<=\n)/).map((line) => stylize(quote(line), 'string'));
+    const lines = linesOf(text).map((line) => stylize(quote(line), 'string'));
     return lines.join(` +${margin(indent + 2)}`) + rest;
   }
 
