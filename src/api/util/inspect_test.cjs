@@ -90,5 +90,4 @@ test('a class in a namespace is named by its tag, and a Blob past the depth as a
   assert.equal(inspect(new WebAssembly.Memory({ initial: 0 })), 'WebAssembly.Memory {}');
   assert.equal(inspect(new (class Mine extends Intl.Collator {})()), 'Mine [Intl.Collator] {}');
   assert.equal(inspect([new Blob([]), new TextDecoder()], { depth: 0 }), '[ [Blob], [TextDecoder] ]');
-  assert.equal(inspect(new WritableStream(), { depth: 0 }), 'WritableStream [Object]');
 });

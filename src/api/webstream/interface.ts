@@ -59,5 +59,5 @@ export function checkedSize(value: unknown): number {
 /** For an inspect hook. */
 export function show(self: object, depth: number | null, options: object, fields: object): unknown {
   if (depth !== null && depth < 0) return self;
-  return showFields(self, fields, 0, { ...options, depth });
+  return showFields(self, fields, 0, { ...options, depth: depth === null ? null : depth + 1 });
 }
