@@ -66,3 +66,16 @@ test('closing the server lets a request finish', () => {
     assert.equal(body, 'before after');
   });
 });
+
+test('a request that the server drops while it arrives has no end', () => {
+  const server = http2.createServer();
+  return withClient(server, async (client) => {
+    client.request({ ':method': 'POST' }).write('part');
+    const [request, response] = await once(server, 'request');
+    await once(request, 'data');
+    response.destroy();
+    await once(request, 'close');
+    await new Promise(setImmediate);
+    assert.deepEqual([request.aborted, request.readableEnded], [true, false]);
+  });
+});

@@ -37,9 +37,10 @@ function onData(this: Stream, chunk: Buffer): void {
 
 /** Such a request has no 'end', which would pass part of a body off as all of it. */
 function isBroken(stream: Stream): boolean {
-  const { isCutShort, rstCode } = stream[kState];
+  const { isCutShort, rstCode, aborted } = stream[kState];
   const lostData = stream[kRequest][kState].wasRead && stream.readableLength > 0;
-  return rstCode !== 0 && (isCutShort || lostData);
+  const wasDropped = aborted && stream.destroyed && !stream[kRequest]._readableState.ended;
+  return (rstCode !== 0 || wasDropped) && (isCutShort || lostData);
 }
 
 function onEnd(this: Stream): void {
