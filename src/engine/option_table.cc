@@ -91,6 +91,7 @@ constexpr std::array kOptions{
     Option{"--v8-pool-size", "", "N", "threads for V8's background work"},
     Option{"--v8-options", "", "", "print V8's flags", kCommandLine},
     Option{"--disable-wasm-trap-handler", "", "", "check WebAssembly's bounds in code, to use less address space"},
+    Option{"--experimental-eventsource", "", "", "add the EventSource global"},
     Option{"--no-experimental-websocket", "", "", "leave out the WebSocket global"},
     Option{"--no-experimental-global-navigator", "", "", "leave out the navigator global"},
     Option{"--zero-fill-buffers", "", "", "clear the memory of every new Buffer"},

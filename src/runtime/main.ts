@@ -32,6 +32,7 @@ import { startLoopTools, supervisor } from './tools.ts';
 
 const inspection = lazy(() => import('../api/util/inspect.ts'));
 const terminals = lazy(() => import('../api/tty/isatty.ts'));
+const eventSources = lazy(() => import('../api/fetch/event_source.ts'));
 const protoGuard = lazy(() => import('../api/vm/disable_proto.ts'));
 const ipc = lazy(() => import('../api/child_process/ipc_child.ts'));
 
@@ -60,6 +61,7 @@ export function prepareRuntime(): void {
   if (hasFlag('--trace-deprecation')) process.traceDeprecation = true;
   if (hasFlag('--trace-warnings')) process.traceProcessWarnings = true;
   if (hasFlag('--disable-proto')) protoGuard().disableProto(globalThis);
+  if (hasFlag('--experimental-eventsource')) eventSources().exposeOn(globalThis);
   if (hasFlag('--no-experimental-websocket')) Reflect.deleteProperty(globalThis, 'WebSocket');
   if (hasFlag('--no-experimental-global-navigator')) {
     for (const name of ['navigator', 'Navigator']) Reflect.deleteProperty(globalThis, name);

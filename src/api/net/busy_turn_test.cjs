@@ -1,0 +1,86 @@
+// Many connections that are ready in one turn read and send together.
+const assert = require('node:assert/strict');
+const { once } = require('node:events');
+const net = require('node:net');
+const { test, runRuntime } = require('../../../tests/harness.cjs');
+
+const count = 80;
+const payloadOf = (i, size) => Buffer.alloc(size, `${i},`);
+
+/** Runs `use(clients, accepted)` with the two ends of each connection at one index. */
+async function withPairs(use) {
+  const server = net.createServer();
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const [clients, accepted] = [[], []];
+  while (clients.length < count) {
+    const client = net.connect(server.address().port, '127.0.0.1');
+    const [[socket]] = await Promise.all([once(server, 'connection'), once(client, 'connect')]);
+    clients.push(client);
+    accepted.push(socket);
+  }
+  try {
+    await use(clients, accepted);
+  } finally {
+    server.close();
+    for (const socket of [...clients, ...accepted]) socket.destroy();
+  }
+}
+
+test('each gets its own bytes, in order, whatever their size', () =>
+  withPairs(async (clients, accepted) => {
+    const sizes = [1, 64, 65, 4095, 4096, 4097, 20_000, 200_000];
+    const messagesOf = (i) => [0, 1, 2].map((round) => payloadOf(i + round, sizes[(i + round) % sizes.length]));
+    const echoes = clients.map((client) => client.toArray());
+    for (const socket of accepted) socket.pipe(socket);
+    for (const round of [0, 1, 2]) {
+      for (const [i, client] of clients.entries()) client[round < 2 ? 'write' : 'end'](messagesOf(i)[round]);
+      await new Promise(setImmediate);
+    }
+    for (const [i, echo] of echoes.entries()) assert.ok(Buffer.concat(await echo).equals(Buffer.concat(messagesOf(i))));
+  }));
+
+test('one that stops reading before its callback has its bytes when it reads again', () =>
+  withPairs(async (clients, accepted) => {
+    const received = accepted.map((socket) => once(socket, 'data'));
+    const stopAll = () => {
+      for (const socket of accepted) socket._handle.readStop();
+    };
+    for (const socket of accepted) socket.once('data', stopAll);
+    for (const [i, client] of clients.entries()) client.write(`${i}`, () => {});
+    await Promise.race(received);
+    for (const socket of accepted) socket.off('data', stopAll);
+    await new Promise(setImmediate);
+    for (const socket of accepted) socket._handle.readStart();
+    assert.deepEqual((await Promise.all(received)).map(String), Object.keys(clients));
+  }));
+
+test('one that is closed before its callback gets none', () =>
+  withPairs(async (clients, accepted) => {
+    let callbacks = 0;
+    const closeAll = () => {
+      callbacks++;
+      for (const socket of accepted) socket.destroy();
+    };
+    for (const socket of accepted) socket.on('data', closeAll);
+    for (const client of clients) client.on('error', () => {}).write('x', () => {});
+    await Promise.all(accepted.map((socket) => once(socket, 'close')));
+    assert.equal(callbacks, 1);
+  }));
+
+test('a broadcast reaches those that are there, and fails for those that have gone', () =>
+  withPairs(async (clients, accepted) => {
+    const hasGone = (i) => i % 3 === 2;
+    const outcomes = clients.map((client, i) => (hasGone(i) ? once(accepted[i], 'error') : once(client, 'data')));
+    for (const [i, client] of clients.entries()) if (hasGone(i)) client.resetAndDestroy();
+    for (const socket of accepted) socket.write('news');
+    for (const [i, [outcome]] of (await Promise.all(outcomes)).entries()) {
+      assert.equal(outcome.code ?? `${outcome}`, hasGone(i) ? 'ECONNRESET' : 'news');
+    }
+  }));
+
+if (process.env.UV_USE_IO_URING !== '0') {
+  test('all this holds without io_uring', () => {
+    const { status, stderr } = runRuntime([__filename], { env: { ...process.env, UV_USE_IO_URING: '0' } });
+    assert.equal(status, 0, stderr);
+  });
+}
