@@ -1,4 +1,5 @@
 // The handle of a UDP socket, with the datagrams that wait for room in the kernel.
+import { asResource } from '../../engine/async_context.ts';
 import { nextTick } from '../../engine/ticks.ts';
 import type { Buffer } from '../buffer/buffer.ts';
 import { FastBuffer } from '../buffer/fast_buffer.ts';
@@ -102,7 +103,7 @@ export class DatagramHandle extends Handle {
   protected override applyReference(): void {
     if (this.fd < 0 || this.#onMessage === undefined) return;
     openWindow();
-    this.#native ??= newDatagrams(this.fd, this.#onNews.bind(this));
+    this.#native ??= asResource('UDPWRAP', this, () => newDatagrams(this.fd, this.#onNews.bind(this)));
     watchDatagrams(this.#native, true, this.unsent.length > 0, this.referenced);
   }
 

@@ -1,4 +1,5 @@
 // The handle of a listening socket.
+import { asResource } from '../../engine/async_context.ts';
 import { BoundHandle, bindPath, bindTcp } from './bind.ts';
 import { closeListener, type NativeListener, newListener, referenceListener } from './connection_binding.js';
 import { ConnectionHandle } from './connection_handle.ts';
@@ -48,10 +49,12 @@ class ListenerHandle extends ServerHandle {
   constructor(bound: Handle) {
     super(bound.detach(), bound.kind);
     this.#path = bound instanceof BoundHandle ? bound.path : undefined;
-    this.#listener = newListener(this.fd, (accepted) => {
+    const onAccept = (accepted: number): void => {
       if (accepted < 0) this.onconnection(accepted);
       else this.onconnection(0, new ConnectionHandle(accepted, this.kind));
-    });
+    };
+    const type = this.kind === Kind.tcp ? 'TCPSERVERWRAP' : 'PIPESERVERWRAP';
+    this.#listener = asResource(type, this, () => newListener(this.fd, onAccept));
   }
 
   protected override applyReference(): void {

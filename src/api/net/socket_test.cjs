@@ -219,3 +219,17 @@ test('writes leave even while their callback waits for the answer to them', asyn
 test('a zone is made of letters, digits, dots, colons and hyphens', () => {
   assert.deepStrictEqual(['::1%Eth0.1:a-b', '::1%a_b', '::1%', '::1%1%2', '1.2.3.4%lo'].map(net.isIP), [6, 0, 0, 0, 0]);
 });
+
+test('async_hooks shows servers and sockets under the types that tools look for', async () => {
+  const handles = new Map();
+  const init = (_id, type, _trigger, resource) => handles.set(type, resource);
+  const hook = require('node:async_hooks').createHook({ init }).enable();
+  const server = net.createServer((socket) => socket.end());
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  await once(net.connect(server.address().port, '127.0.0.1').resume(), 'close');
+  hook.disable();
+  const listener = handles.get('TCPSERVERWRAP');
+  const wasHeld = listener?.hasRef();
+  server.close();
+  assert.deepStrictEqual([wasHeld, listener.hasRef(), handles.has('TCPWRAP')], [true, false, true]);
+});

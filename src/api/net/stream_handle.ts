@@ -1,6 +1,6 @@
 // JavaScript's side of a C++ Stream (stream.h). A layer such as TLS extends this with its own Stream,
 // copies `fd` and `kind` from the handle beneath, and gives the result to a Socket.
-import { type AsyncContext, currentContext, setContext } from '../../engine/async_context.ts';
+import { type AsyncContext, asResource, currentContext, isTracked, setContext } from '../../engine/async_context.ts';
 import type { Buffer } from '../buffer/buffer.ts';
 import { encodingId, UTF8 } from '../buffer/encodings.ts';
 import { FastBuffer } from '../buffer/fast_buffer.ts';
@@ -18,6 +18,8 @@ const requestTypes: Record<number, string> = {
   [Event.shutDown]: 'SimpleShutdownWrap',
   [Event.connected]: 'ConnectWrap',
 };
+
+const asyncTypes: Record<string, string> = { TCPSocketWrap: 'TCPWRAP', PipeWrap: 'PIPEWRAP', TTYWrap: 'TTYWRAP' };
 
 /** When a write goes to the kernel: as the callback ends, now, or within Stream::Leeway::kWrite. */
 export const Send = { later: 0, now: 1, firstNow: 2 } as const;
@@ -86,7 +88,9 @@ export class StreamHandle extends Handle {
     this.stream = stream;
     this.mayCork = kind === Kind.tcp;
     openWindow();
-    this.adoptContext();
+    const asyncType = isTracked() ? asyncTypes[type ?? ''] : undefined;
+    if (asyncType === undefined) this.adoptContext();
+    else asResource(asyncType, this, () => this.adoptContext());
   }
 
   /** From now on, data arrives in the caller's async context. */

@@ -6,6 +6,7 @@
 #include <mutex>
 
 #include "api/tls/engine.h"
+#include "base/cores.h"
 #include "engine/realm.h"
 
 namespace rondo::tls {
@@ -55,7 +56,7 @@ class Errands : public ModuleState {
   std::shared_ptr<Desk> desk_ = std::make_shared<Desk>();
   std::vector<std::shared_ptr<Errand>> away_;
   size_t handshakes_ = 0;
-  size_t spare_cores_ = uv_available_parallelism() - 1;
+  size_t spare_cores_ = core_count() - 1;
 };
 
 }  // namespace rondo::tls
