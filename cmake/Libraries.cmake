@@ -1,7 +1,7 @@
 # How rondo links its libraries, which decides most of its start-up time.
 
 # The first call into one of these loads it. Their functions are in rondo_imports.
-set(on_demand_libraries brotlidec brotlienc cares crypto deflate hdr_histogram nghttp2 ssl z-ng zstd)
+set(on_demand_libraries brotlidec brotlienc cares crypto deflate hdr_histogram nghttp2 sqlite3 ssl z-ng zstd)
 
 foreach(name IN LISTS on_demand_libraries)
   find_library(${name}_LIBRARY ${name} REQUIRED)

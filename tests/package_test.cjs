@@ -37,7 +37,7 @@ test('an HTTPS request works', () => {
 
 test("every library comes from the tree or the system's C library, even those loaded late", () => {
   const program =
-    'zlib.gzipSync("a"); zlib.createGzip(); perf_hooks.createHistogram(); process.report.getReport().sharedObjects.join("\\n")';
+    'zlib.gzipSync("a"); zlib.createGzip(); perf_hooks.createHistogram(); new (require("node:sqlite").Database)(""); process.report.getReport().sharedObjects.join("\\n")';
   const outside = rondo('-p', program)
     .trim()
     .split('\n')

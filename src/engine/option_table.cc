@@ -148,6 +148,7 @@ constexpr std::array kOptions{
     inert("--experimental-repl-await"),
     inert("--experimental-report"),
     inert("--experimental-specifier-resolution", "MODE"),
+    inert("--experimental-sqlite"),
     inert("--experimental-test-snapshots"),
     inert("--experimental-top-level-await"),
     inert("--experimental-wasm-modules"),

@@ -49,6 +49,19 @@ async function served(protocol, name, position) {
   return (await event(server, name).finally(() => server.close()))[position];
 }
 
+function database() {
+  const db = new (use('sqlite').Database)(':memory:');
+  db.exec('CREATE TABLE t(a PRIMARY KEY); INSERT INTO t VALUES (1), (2)');
+  return db;
+}
+
+function changeset() {
+  const db = database();
+  const session = db.createSession();
+  db.exec('UPDATE t SET a = a + 5; INSERT INTO t VALUES (1)');
+  return session.changeset();
+}
+
 const groups = {
   buffer: {
     modules: ['buffer', 'string_decoder'],
@@ -260,6 +273,20 @@ const groups = {
     words: ['./file'],
     values: { port: () => new MessageChannel().port1, ports: () => [new MessageChannel().port1] },
     objects: { worker: once(() => new (use('worker_threads').Worker)('setInterval(() => {}, 1e6)', { eval: true })) },
+  },
+  sqlite: {
+    modules: ['sqlite'],
+    words: [':memory:', 'main', 'SELECT *, file() FROM t', 'ANY', 'vmStep'],
+    keys: ['a'],
+    values: { database, changeset, image: () => database().serialize(), template: () => ['SELECT ', ''] },
+    objects: {
+      database,
+      statement: () => database().prepare('SELECT :a, ?, ? FROM t'),
+      rows: () => database().prepare('SELECT * FROM t').iterate(),
+      tags: () => database().createTagStore(2),
+      changes: () => database().createSession(),
+      limits: () => database().limits,
+    },
   },
   runners: { modules: ['repl', 'test', 'test/reporters'] },
   // Alone, since its hooks may rightly break the loader.

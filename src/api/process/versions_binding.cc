@@ -5,6 +5,7 @@
 #include <link.h>
 #include <nghttp2/nghttp2ver.h>
 #include <openssl/opensslv.h>
+#include <sqlite3.h>
 #include <unicode/uchar.h>
 #include <unicode/uversion.h>
 #include <v8-initialization.h>
@@ -32,6 +33,7 @@ std::vector<std::pair<const char*, std::string>> library_versions() {
           {"icu", icu_version(u_getVersion)},
           {"nghttp2", NGHTTP2_VERSION},
           {"openssl", OPENSSL_VERSION_STR},
+          {"sqlite", SQLITE_VERSION},
           {"unicode", icu_version(u_getUnicodeVersion)},
           {"uv", uv_version_string()},
           {"v8", v8::V8::GetVersion()},

@@ -1,0 +1,1 @@
+rondo_link(sqlite3)
