@@ -27,6 +27,11 @@ Failure not_authentic() { return refuse(ErrorClass::kError, "", "Unsupported sta
 
 bool is_siv(int mode) { return mode == EVP_CIPH_SIV_MODE || mode == EVP_CIPH_GCM_SIV_MODE; }
 
+// OpenSSL would treat a second piece as a message of its own, under the same IV.
+bool takes_one_update(int mode) {
+  return mode == EVP_CIPH_CCM_MODE || mode == EVP_CIPH_XTS_MODE || mode == EVP_CIPH_WRAP_MODE || is_siv(mode);
+}
+
 // The stitched ciphers for TLS records claim to be AEADs too.
 bool is_authenticated(const EVP_CIPHER* method) {
   const int mode = EVP_CIPHER_get_mode(method);
@@ -187,17 +192,18 @@ Result<void> Cipher::check_message_length(size_t length) const {
 
 Result<size_t> Cipher::update(ByteView data, uint8_t* out) {
   constexpr std::string_view kRefused = "Trying to add data in unsupported state";
-  if (!is_open_) return refuse(ErrorClass::kError, "", std::string(kRefused));
+  if (!is_open_ || (has_data_ && takes_one_update(mode_))) return refuse(ErrorClass::kError, "", std::string(kRefused));
   TRY(check_message_length(data.size()));
   int written = 0;
-  has_data_ = true;
   if (EVP_CipherUpdate(context_.get(), out, &written, address_of(data), static_cast<int>(data.size())) != 1) {
     // These modes check the tag here, but programs expect the verdict from final().
-    if (encrypts_ || (mode_ != EVP_CIPH_CCM_MODE && !is_siv(mode_))) return fail_openssl(kRefused);
+    if (encrypts_ || (mode_ != EVP_CIPH_CCM_MODE && !is_siv(mode_)))
+      return refuse(ErrorClass::kError, "", std::string(kRefused));
     ERR_clear_error();
     is_forged_ = true;
     written = 0;
   }
+  has_data_ = true;
   return written;
 }
 
@@ -208,6 +214,7 @@ Result<size_t> Cipher::finish(uint8_t* out) {
   is_open_ = false;
   const std::optional<Shape> shape = std::exchange(reusable_as_, std::nullopt);
   Context context = std::move(context_);
+  if (!has_data_ && takes_one_update(mode_)) return refuse(ErrorClass::kError, "", "Unsupported state");
   int written = 0;
   const bool verifies = authenticates_ && !encrypts_;
   if (verifies && (!has_tag_ || is_forged_)) return not_authentic();

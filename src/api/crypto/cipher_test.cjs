@@ -95,3 +95,18 @@ test('a message owes nothing to those before it, finished or not', async () => {
     assert.deepStrictEqual(Buffer.concat([decipher.update(sealed), decipher.final()]), text);
   }
 });
+
+test('modes that take their message whole refuse a second piece, and no piece at all', () => {
+  const key = Buffer.from('0123456789abcdefghijklmnopqrstuv');
+  for (const [name, ivLength] of [
+    ['aes-128-xts', 16],
+    ['aes256-wrap', 8],
+  ]) {
+    const start = () => crypto.createCipheriv(name, key, Buffer.alloc(ivLength));
+    const cipher = start();
+    cipher.update(key);
+    assert.throws(() => cipher.update(key), { message: 'Trying to add data in unsupported state' });
+    assert.equal(cipher.final().length, 0);
+    assert.throws(() => start().final(), { message: 'Unsupported state' });
+  }
+});
