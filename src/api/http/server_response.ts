@@ -94,6 +94,7 @@ class ServerResponseClass extends OutgoingMessage {
     if (state.header) throw headersSent('write');
     validateInteger(statusCode, 'statusCode', 100, 199);
     if (statusCode === 101) throw invalidStatus(statusCode);
+    if (typeof (fields ?? {}) !== 'object') validateObject(fields, 'headers');
     let text = `HTTP/1.1 ${statusCode} ${STATUS_CODES[statusCode] ?? 'unknown'}\r\n`;
     const flat = flatFields(Array.isArray(fields) ? fields : Object.entries(fields ?? {}));
     for (let i = 0; i < flat.length; i += 2) text += fieldName(flat[i]).lineFor(flat[i + 1], state.isRelaxed);

@@ -1,6 +1,7 @@
 // What makes a net.Server or a tls.Server an HTTP server: its options, its connections and their deadlines.
 // A subclass calls initServing from its constructor, and passes its prototype to addServingMembers.
 import { outOfRange } from '../../engine/errors.ts';
+import { withFastProperties } from '../../engine/fast_properties.ts';
 import { validateBoolean, validateFunction, validateInteger } from '../../engine/validate.ts';
 import { captureRejectionSymbol } from '../events/emitter.ts';
 import type { Server as NetServer, ServerOptions as NetServerOptions } from '../net/server.ts';
@@ -103,6 +104,7 @@ function watchDeadlines(this: HttpServer): void {
     }
   };
   this[kConnectionsCheckingInterval] = setInterval(check, this.connectionsCheckingInterval).unref();
+  withFastProperties(this); // each request reads a dozen of them
 }
 
 /** The caller adds connectionListener (server_connection.ts) for the event that brings its sockets. */

@@ -122,9 +122,9 @@ export class ClientHttp2Session extends Http2Session {
     this[kTarget] = target;
   }
 
-  request(headers?: GivenHeaders | null, options = noOptions): ClientHttp2Stream {
+  request(headers?: GivenHeaders, options = noOptions): ClientHttp2Stream {
     const session = this[kState];
-    const fields = new OutgoingFields(headers ?? undefined);
+    const fields = new OutgoingFields(headers);
     const method = completeRequest(fields, this[kTarget]);
     if (options !== noOptions) checkRequestOptions(options);
     const block = session.encode(fields, Pseudo.request);

@@ -2,6 +2,7 @@
 import { codedError, invalidArgType } from '../../engine/errors.ts';
 import { lazy } from '../../engine/lazy.ts';
 import { promisifyCustom } from '../../engine/symbols.ts';
+import { validateNumber } from '../../engine/validate.ts';
 import { isIP } from '../net/ip.ts';
 import net from '../net/net.public.ts';
 import type { Duplex } from '../stream/duplex.ts';
@@ -47,6 +48,7 @@ export function connect(
 ): ClientHttp2Session {
   const listener = typeof second === 'function' ? second : third;
   const options = checkedOptions(typeof second === 'function' ? undefined : second);
+  validateNumber(options.maxOriginSetSize ?? 0, 'options.maxOriginSetSize', 0);
   const authority: Authority = typeof given === 'string' ? new URL(given) : given;
   if (typeof authority !== 'object' || authority === null || Array.isArray(authority)) {
     throw invalidArgType('authority', ['string', 'Object', 'URL'], authority);

@@ -46,16 +46,21 @@ export function checkedOptions<T extends SessionOptions>(given: T | undefined): 
   const { settings, remoteCustomSettings, connectionWindowSize, strictSingleValueFields } = options;
   if (settings !== undefined) validateObject(settings, 'options.settings');
   options.settings = { ...settings };
-  if (remoteCustomSettings) {
+  if (remoteCustomSettings !== undefined) {
     validateArray(remoteCustomSettings, 'options.remoteCustomSettings');
     if (remoteCustomSettings.length > mostCustomSettings) throw http2Error('TOO_MANY_CUSTOM_SETTINGS');
-  }
-  for (const name of ['maxSessionInvalidFrames', 'maxSessionRejectedStreams', 'unknownProtocolTimeout'] as const) {
-    if (options[name] !== undefined) validateUint32(options[name], `options.${name}`);
   }
   if (connectionWindowSize !== undefined) validateInt32(connectionWindowSize, 'options.connectionWindowSize', 1);
   if (strictSingleValueFields !== undefined)
     validateBoolean(strictSingleValueFields, 'options.strictSingleValueFields');
+  return options;
+}
+
+export function checkedServerOptions<T extends SessionOptions>(given: T | undefined): T {
+  const options = checkedOptions(given);
+  for (const name of ['maxSessionInvalidFrames', 'maxSessionRejectedStreams', 'unknownProtocolTimeout'] as const) {
+    if (options[name] !== undefined) validateUint32(options[name], `options.${name}`);
+  }
   return options;
 }
 

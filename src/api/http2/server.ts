@@ -2,7 +2,7 @@
 import { lazy } from '../../engine/lazy.ts';
 import { type ServerOptions as NetOptions, Server as NetServer } from '../net/server.ts';
 import type { Duplex } from '../stream/duplex.ts';
-import { checkedOptions } from './options.ts';
+import { checkedServerOptions } from './options.ts';
 import type { SecureOptions } from './secure_server.ts';
 import { ServerHttp2Session } from './server_session.ts';
 import { addServingMembers, initServing, type RequestListener, type ServerOptions, startSession } from './serving.ts';
@@ -23,13 +23,13 @@ addServingMembers(Http2Server.prototype);
 
 export function createServer(options?: Options | RequestListener, listener?: RequestListener): NetServer {
   if (typeof options === 'function') return createServer({}, options);
-  return new Http2Server(checkedOptions(options), listener);
+  return new Http2Server(checkedServerOptions(options), listener);
 }
 
 export function createSecureServer(options?: SecureOptions, listener?: RequestListener): NetServer {
-  return new (secure().Http2SecureServer)(checkedOptions(options), listener);
+  return new (secure().Http2SecureServer)(checkedServerOptions(options), listener);
 }
 
 export function performServerHandshake(socket: Duplex, options?: ServerOptions): ServerHttp2Session {
-  return new ServerHttp2Session(checkedOptions(options), socket);
+  return new ServerHttp2Session(checkedServerOptions(options), socket);
 }

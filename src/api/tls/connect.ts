@@ -124,7 +124,7 @@ export function connect(...args: unknown[]): TLSSocket {
   try {
     if (session) socket.setSession(session);
     if (servername) socket.setServername(servername);
-    if (options.timeout) socket.setTimeout(options.timeout);
+    if (options.timeout && !given) socket.setTimeout(options.timeout);
     if (!given) socket.connect(options, socket._start);
   } catch (error) {
     if (!given) socket.destroy();

@@ -1,7 +1,14 @@
 // tls.createSecureContext(): options, checked and applied to a C++ Context.
 import { codedError, invalidArgType, invalidArgValue, notBuilt } from '../../engine/errors.ts';
 import { lazy } from '../../engine/lazy.ts';
-import { validateArray, validateBuffer, validateInt32, validateNumber, validateString } from '../../engine/validate.ts';
+import {
+  validateArray,
+  validateBuffer,
+  validateInt32,
+  validateNumber,
+  validateObject,
+  validateString,
+} from '../../engine/validate.ts';
 import { emitWarning } from '../../engine/warnings.ts';
 import type { Buffer } from '../buffer/buffer.ts';
 import { toBuffer, viewOrTextTypes } from '../crypto/bytes.ts';
@@ -252,6 +259,7 @@ function refuseCompression(algorithms: unknown): void {
 
 export function createSecureContext(given?: ContextOptions | null): SecureContext {
   const options = given || {};
+  validateObject(options, 'options');
   const { secureProtocol, secureOptions, minVersion, maxVersion } = options;
   const made = new SecureContext(secureProtocol, secureOptions, minVersion, maxVersion);
   const handle = Context.handleOf(made.context);

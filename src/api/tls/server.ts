@@ -14,7 +14,7 @@ import { Server as NetServer, type ServerOptions as NetServerOptions } from '../
 import type { Socket } from '../net/socket.ts';
 import { process } from '../process/process.ts';
 import { legacyClass } from '../stream/legacy_class.ts';
-import { clearTimeout, setTimeout } from '../timers/timeouts.ts';
+import { clearTimeout, maxDelay, setTimeout } from '../timers/timeouts.ts';
 import type { SNICallback, TlsOptions } from './configure.ts';
 import { checkOneProtocolSource, convertALPNProtocols } from './protocol_list.ts';
 import { type ContextOptions, contextOptionNames, SecureContext } from './secure_context.ts';
@@ -108,7 +108,13 @@ class ServerClass extends NetServer {
     }
     if (pskIdentityHint) validateString(pskIdentityHint, 'options.pskIdentityHint');
     checkOneProtocolSource(options);
-    this[kSettings] = { SNICallback, pskCallback, pskIdentityHint, enableTrace, handshakeTimeout };
+    this[kSettings] = {
+      SNICallback,
+      pskCallback,
+      pskIdentityHint,
+      enableTrace,
+      handshakeTimeout: Math.min(handshakeTimeout, maxDelay),
+    };
     this.requestCert = options.requestCert === true;
     this.rejectUnauthorized = options.rejectUnauthorized !== false;
     this.ALPNCallback = options.ALPNCallback;

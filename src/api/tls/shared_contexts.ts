@@ -7,8 +7,8 @@ import { type ContextOptions, contextOptionNames, createSecureContext, type Secu
 const tls = lazy(() => import('./tls.public.ts'));
 
 const mostKept = 8;
-/** Private keys are not kept beyond the connection that was given them. */
-const secretNames = ['key', 'pfx', 'passphrase', 'ticketKeys'] as const;
+/** These are not kept beyond the connection that was given them. As in crypto, a key with no passphrase may be. */
+const secretNames = ['pfx', 'passphrase', 'ticketKeys'] as const;
 
 interface Shared {
   settings: unknown;
@@ -18,11 +18,17 @@ interface Shared {
 
 const recent: Shared[] = [];
 
+function isShareable(options: ContextOptions & { isServer?: unknown }): boolean {
+  const { key, isServer } = options;
+  // Servers that shared a context would resume each other's sessions.
+  const hasOwnKey = key && (isServer || (typeof key !== 'string' && !(key instanceof Uint8Array)));
+  return !hasOwnKey && secretNames.every((name) => !options[name]);
+}
+
 /** The context for a connection that was given none. The program never sees it, so it can be shared. */
 export function contextFor(options: ContextOptions): SecureContext {
   const api = tls().default;
-  const isShareable = api.createSecureContext === createSecureContext && secretNames.every((name) => !options[name]);
-  if (!isShareable) return api.createSecureContext(options);
+  if (api.createSecureContext !== createSecureContext || !isShareable(options)) return api.createSecureContext(options);
   const settings = contextOptionNames.map((name) => options[name]);
   settings.push(api.DEFAULT_CIPHERS, api.DEFAULT_ECDH_CURVE, api.DEFAULT_MIN_VERSION, api.DEFAULT_MAX_VERSION);
   const authorities = options.ca ? undefined : defaultAuthorities();

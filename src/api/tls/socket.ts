@@ -91,6 +91,8 @@ class TLSSocketClass extends Socket {
   authorized = false;
   authorizationError: string | null = null;
   encrypted = true;
+  /** The stream that it was given to wrap. */
+  declare socket: Duplex | null;
   [kJudgesPeer] = false;
   [kRefusesRenegotiation] = false;
   [kPeerName]: string | undefined = undefined;
@@ -123,6 +125,7 @@ class TLSSocketClass extends Socket {
     this._requestCert = Boolean(options.requestCert) || !options.isServer;
     this._rejectUnauthorized = Boolean(options.rejectUnauthorized);
     this.ssl = handle;
+    this.socket = stream || null;
     this.server = options.server ?? null;
     this.on('error', this._tlsError).on('end', endUnfinishedHandshake).on('close', forgetHandle);
     watchListeners(this);
@@ -206,7 +209,7 @@ class TLSSocketClass extends Socket {
     if (this._tlsOptions.isServer) {
       throw codedError(Error, 'ERR_TLS_SNI_FROM_SERVER', 'Cannot issue SNI from a TLS server-side socket');
     }
-    ask(this, (layer) => native.setServerName(layer, name));
+    if (name !== '') ask(this, (layer) => native.setServerName(layer, name));
   }
 
   setSession(given: unknown): void {

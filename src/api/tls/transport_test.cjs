@@ -139,3 +139,12 @@ test('a large write in a busy turn is not done while the kernel lacks its end', 
   }
   server.close();
 });
+
+test('the timeout option is only for a socket that connect() makes', () =>
+  withServer({ handshakeTimeout: 2 ** 32 }, async (connect, server) => {
+    const own = connect({ timeout: 60_000 });
+    const given = connect({ timeout: 60_000, socket: net.connect(server.address().port, '127.0.0.1') });
+    const timeouts = [own.timeout, given.timeout];
+    assert.deepStrictEqual(await Promise.all([own, given].map(outcomeOf)), ['hello', 'hello']);
+    assert.deepStrictEqual(timeouts, [60_000, undefined]);
+  }));
