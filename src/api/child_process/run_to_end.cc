@@ -2,6 +2,7 @@
 
 #include <poll.h>
 #include <sys/socket.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <climits>
@@ -15,6 +16,10 @@ namespace {
 
 constexpr size_t kReadSize = size_t{64} * 1024;
 constexpr size_t kLargestRead = size_t{1024} * 1024;
+// A child that prints line by line spends longer waking its reader than writing. The nap ends before a socket fills.
+constexpr ssize_t kSmallRead = 4096;
+constexpr int kSmallReadsBeforeNap = 16;
+constexpr useconds_t kNapUs = 20;
 
 struct Pipe {
   Fd fd;
@@ -90,6 +95,7 @@ class Run {
     watched.push_back({.fd = child_.pidfd.get(), .events = POLLIN, .revents = 0});
     if (std::ranges::all_of(watched, [](const pollfd& entry) { return entry.fd < 0; })) return false;
 
+    if (small_reads_ >= kSmallReadsBeforeNap) usleep(kNapUs);
     const int wait_ms = remaining_ms();
     if (wait_ms == 0) {
       cut_short(-ETIMEDOUT);
@@ -108,6 +114,7 @@ class Run {
     const bool is_near_limit = limits_.max_output > 0 && output_size_ + kLargestRead > limits_.max_output;
     const ssize_t count = pipe.receiving ? pipe.receive(is_near_limit ? kReadSize : kLargestRead) : 0;
     if (count < 0) return cut_short(static_cast<int>(count));
+    small_reads_ = count > 0 && count < kSmallRead ? std::min(small_reads_ + 1, kSmallReadsBeforeNap) : 0;
     output_size_ += static_cast<double>(count);
     if (limits_.max_output > 0 && output_size_ > limits_.max_output) cut_short(-ENOBUFS);
   }
@@ -129,6 +136,7 @@ class Run {
   Clock clock_;  // the child lives in real time, whatever the loop's clock does
   std::vector<Pipe> pipes_;
   double output_size_ = 0;
+  int small_reads_ = 0;  // in a row
   int error_ = 0;
   bool cut_short_ = false;
 };
