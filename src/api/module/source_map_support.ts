@@ -2,6 +2,7 @@
 // the map is read when a trace or findSourceMap() first needs it.
 import { lazy } from '../../engine/lazy.ts';
 import { validateBoolean, validateObject } from '../../engine/validate.ts';
+import { watchGeneratedCode } from './generated_code_binding.js';
 import { interceptors } from './interceptors.ts';
 import { isInNodeModules, pathOfUrl, urlOfPath } from './locations.ts';
 import { readSource, sourceMapUrl } from './module_compiler_binding.js';
@@ -17,6 +18,7 @@ interface Support {
 }
 
 interface CallSite {
+  getScriptNameOrSourceURL(): string | null | undefined;
   getFileName(): string | null | undefined;
   getLineNumber(): number | null;
   getColumnNumber(): number | null;
@@ -56,6 +58,19 @@ const noteCompiled: typeof interceptors.noteCompiled = (location, source, code) 
   else maps.delete(url);
 };
 
+/** The value of the source's last `//# NAME=` comment. */
+function magicComment(source: string, name: string): string | undefined {
+  const at = source.lastIndexOf(`//# ${name}=`);
+  return at === -1 ? undefined : /=(\S+)/.exec(source.slice(at))?.[1];
+}
+
+/** Code given to eval or Function has a name only if it gives itself one. */
+function noteGenerated(source: string): void {
+  const name = magicComment(source, 'sourceURL');
+  const reference = name && magicComment(source, 'sourceMappingURL');
+  if (name && reference) maps.set(urlOf(name), () => readMap(reference, urlOf(name), source));
+}
+
 export function findSourceMap(path: string): SourceMap | undefined {
   const url = typeof path === 'string' ? urlOf(path) : '';
   const known = maps.get(url);
@@ -71,7 +86,11 @@ export function findSourceMap(path: string): SourceMap | undefined {
 
 function describeSite(site: CallSite): string {
   const text = String(site);
-  const [file, line, column] = [site.getFileName(), site.getLineNumber(), site.getColumnNumber()];
+  const [file, line, column] = [
+    site.getFileName() ?? site.getScriptNameOrSourceURL(),
+    site.getLineNumber(),
+    site.getColumnNumber(),
+  ];
   const map = file ? findSourceMap(file) : undefined;
   if (map === undefined || line === null || column === null) return text;
   const { originalSource, originalLine = 0, originalColumn = 0 } = map.findEntry(line - 1, column - 1);
@@ -111,5 +130,6 @@ export function setSourceMapsSupport(enabled: boolean, options: Partial<Support>
     errorClass.prepareStackTrace = replacedPrepare;
   }
   support = { enabled, nodeModules, generatedCode };
+  watchGeneratedCode(enabled && generatedCode ? noteGenerated : undefined);
   interceptors.noteCompiled = enabled ? noteCompiled : undefined;
 }

@@ -64,3 +64,27 @@ test('--enable-source-maps gives stack traces their original places', () => {
   assert.ok(runRuntime(['--enable-source-maps', 'out.js'], { cwd }).stdout.includes(`(${cwd}/in.ts:7:3)`));
   assert.ok(runRuntime(['out.js'], { cwd }).stdout.includes(`(${cwd}/out.js:1:13)`));
 });
+
+test('generated code that names itself is mapped, and a ban on generating code holds', () => {
+  const program = () => {
+    process.setSourceMapsEnabled(true);
+    const map = btoa(JSON.stringify({ version: 3, sources: ['original.ts'], names: [], mappings: 'AASA' }));
+    const comments = `//# ${'sourceURL'}=/made.js\n//# ${'sourceMappingURL'}=data:application/json;base64,${map}`;
+    const vm = require('node:vm');
+    const banned = vm.createContext({}, { codeGeneration: { strings: false } });
+    for (const attempt of [
+      () => Function(`return Error().stack\n${comments}`)(),
+      () => vm.runInContext('eval("1")', banned),
+    ]) {
+      try {
+        console.log(attempt().split('\n')[1].trim());
+      } catch (error) {
+        console.log(error.name);
+      }
+    }
+  };
+  const { runScript } = require('../../../tests/harness.cjs');
+  assert.equal(runScript(program).stdout, 'at eval (/original.ts:10:1)\nEvalError\n');
+  const flags = ['--disallow-code-generation-from-strings'];
+  assert.equal(runScript(program, { flags }).stdout, 'EvalError\nEvalError\n');
+});

@@ -1,0 +1,1 @@
+export function watchGeneratedCode(note: ((source: string) => void) | undefined): void;
