@@ -106,3 +106,8 @@ test('nothing runs from a file with a syntax error', () => {
   const checked = runScript('console.log("ran")', { flags: ['--check'] });
   assert.deepEqual([checked.status, checked.stdout], [0, '']);
 });
+
+test('--v8-options prints the flags and runs nothing', () => {
+  const { stdout, status } = runRuntime(['--v8-options'], { input: 'process.exit(3)' });
+  assert.deepEqual([stdout.includes('--max-old-space-size'), status], [true, 0]);
+});

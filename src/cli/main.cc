@@ -105,6 +105,7 @@ int run(int argc, char** argv) {
     const char* reason = is_unbuilt_option(unknown.front()) ? "rondo lacks this option of Node's: " : "bad option: ";
     return refuse(argv[0], reason + unknown.front(), kBadUsage);
   }
+  if (command->launch.has("--v8-options")) return 0;  // V8 has printed them
 
   use_guard_pages_for_wasm(command->launch);
   if (const Result<void> applied = crypto::apply_openssl_options(command->launch); !applied) {

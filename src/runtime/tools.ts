@@ -2,6 +2,7 @@
 import { readVariable } from '../api/process/env_binding.js';
 import { lazy } from '../engine/lazy.ts';
 import { hasFlag } from '../engine/options.ts';
+import { emitWarning } from '../engine/warnings.ts';
 
 const trace = lazy(() => import('../observe/trace/start.ts'));
 const stalls = lazy(() => import('../observe/stalls/start.ts'));
@@ -27,6 +28,8 @@ export function startLoopTools(threadId = 0): void {
   if (hasFlag('--heapsnapshot-signal')) heap().snapshotOnSignal();
   if (hasFlag('--trace-exit')) traceExit().start();
   if (hasFlag('--report-on-signal') || hasFlag('--report-uncaught-exception')) reports().applyTriggers();
+  if (threadId === 0 && readVariable('NODE_V8_COVERAGE'))
+    emitWarning('rondo cannot collect V8 coverage, which NODE_V8_COVERAGE asks for');
   const watchList = readVariable('RONDO_WATCH_LIST');
   if (watchList !== undefined) watch().reportLoadedFiles(watchList);
 }

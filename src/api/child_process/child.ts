@@ -34,6 +34,10 @@ class ProcessHandle extends Handle {
   process: NativeProcess | undefined = undefined;
   owner: ChildProcess | undefined = undefined;
 
+  get pid(): number | undefined {
+    return this.owner?.pid;
+  }
+
   kill(signal: number): number {
     return this.process === undefined ? ESRCH : signalProcess(this.process, signal);
   }

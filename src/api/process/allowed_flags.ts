@@ -1,8 +1,7 @@
 // process.allowedNodeEnvironmentFlags: a set that cannot change, whose has() forgives spelling.
 import { inheritableOptions } from './system_binding.js';
 
-const engineFlags = ['--expose-gc', '--max-old-space-size', '--max-semi-space-size', '--stack-trace-limit'];
-const names = [...inheritableOptions(), ...engineFlags];
+const names = inheritableOptions();
 
 class NodeEnvironmentFlagsSet extends Set<string> {
   constructor() {

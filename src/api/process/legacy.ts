@@ -11,6 +11,7 @@ import { writeRawStderr } from './raw_stderr.ts';
 
 const formatting = lazy(() => import('../util/format.ts'));
 
+const terminals = lazy(() => import('../tty/terminal_handle.ts'));
 const syncSpawns = lazy(() => import('../child_process/sync.ts'));
 
 const builtin = (name: string) => loadBuiltin(name) as Record<string, unknown>;
@@ -23,10 +24,15 @@ const bindings: Record<string, () => unknown> = {
     defineLazy({}, Object.fromEntries(['os', 'fs', 'crypto', 'zlib'].map((id) => [id, () => builtin(id).constants]))),
   // Loaders look here for functions to wrap, and do without. rondo's fs would call none of them.
   fs: () => ({}),
-  http_parser: () => ({ HTTPParser: builtin('_http_common').HTTPParser, methods: builtin('_http_common').methods }),
   // Packages read its keys, to learn the builtins' names. The values would be sources.
   natives: () => Object.fromEntries(builtinModules.map((id) => [id.replace('node:', ''), ''])),
   spawn_sync: () => syncSpawns().spawner,
+  tty_wrap: () => ({
+    isTTY: builtin('tty').isatty,
+    TTY: function TTY(fd: number) {
+      return new (terminals().TerminalHandle)(fd, 'read');
+    },
+  }),
   util: () => builtin('util/types'),
   uv: () => ({
     errname: errorName,

@@ -125,6 +125,7 @@ test('a member made on first read becomes plain data, and process stays out of d
 
 test("bindings give the builtins' names, and a place to edit a synchronous child's environment", () => {
   assert.ok(Object.keys(process.binding('natives')).includes('fs'));
+  assert.throws(() => new (process.binding('tty_wrap').TTY)(-1), { code: 'ERR_INVALID_FD' });
   const binding = process.binding('spawn_sync');
   const { spawn } = binding;
   binding.spawn = (options) => spawn({ ...options, envPairs: ['RONDO_WRAPPED=1'] });

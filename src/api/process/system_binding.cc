@@ -5,6 +5,7 @@
 
 #include <cstring>
 
+#include "api/process/engine_flags.h"
 #include "engine/binding.h"
 #include "engine/buffer_allocator.h"
 #include "engine/option_table.h"
@@ -99,7 +100,7 @@ Result<void> replace_process(Loop& loop, const Path& file, std::vector<std::stri
 }
 
 std::vector<std::string_view> inheritable_options() {
-  std::vector<std::string_view> names;
+  std::vector<std::string_view> names(kInheritableEngineFlags.begin(), kInheritableEngineFlags.end());
   for (const Option& option : option_table()) {
     if (option.source != OptionSource::kAnywhere) continue;
     names.push_back(option.name);

@@ -9,6 +9,7 @@
 #include <unicode/uchar.h>
 #include <unicode/uversion.h>
 #include <v8-initialization.h>
+#include <zlib-ng.h>
 #include <zstd.h>
 
 #include "engine/binding.h"
@@ -29,15 +30,11 @@ std::string brotli_version() {
 }
 
 std::vector<std::pair<const char*, std::string>> library_versions() {
-  return {{"ares", ARES_VERSION_STR},
-          {"icu", icu_version(u_getVersion)},
-          {"nghttp2", NGHTTP2_VERSION},
-          {"openssl", OPENSSL_VERSION_STR},
-          {"sqlite", SQLITE_VERSION},
-          {"unicode", icu_version(u_getUnicodeVersion)},
-          {"uv", uv_version_string()},
-          {"v8", v8::V8::GetVersion()},
-          {"zstd", ZSTD_VERSION_STRING}};
+  return {{"ares", ARES_VERSION_STR},   {"icu", icu_version(u_getVersion)},
+          {"nghttp2", NGHTTP2_VERSION}, {"openssl", OPENSSL_VERSION_STR},
+          {"sqlite", SQLITE_VERSION},   {"unicode", icu_version(u_getUnicodeVersion)},
+          {"uv", uv_version_string()},  {"v8", v8::V8::GetVersion()},
+          {"zlib", ZLIBNG_VERSION},     {"zstd", ZSTD_VERSION_STRING}};
 }
 
 std::pair<const char*, std::string> glibc_versions() {

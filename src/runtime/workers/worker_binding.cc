@@ -1,5 +1,6 @@
 // A worker as its parent holds it, and what a worker asks about itself.
 #include "api/messaging/port.h"
+#include "api/process/engine_flags.h"
 #include "api/v8/heap_figures.h"
 #include "engine/binding.h"
 #include "runtime/options.h"
@@ -26,7 +27,7 @@ Failure bad_options(std::string_view source, const std::string& problem) {
               "Initiated Worker with invalid " + std::string(source) + ": " + problem);
 }
 
-// V8's flags and the title belong to the process. A copy of the process's own NODE_OPTIONS may well hold some.
+// V8's flags and the title belong to the process. A worker's NODE_OPTIONS may hold the usual ones, to no effect.
 Result<Launch> launch_for(const Launch& parent, const std::optional<Words>& exec_argv,
                           const std::optional<std::string>& node_options) {
   if (!exec_argv && !node_options) return parent;
@@ -35,8 +36,12 @@ Result<Launch> launch_for(const Launch& parent, const std::optional<Words>& exec
   const auto env_part = parse_command_line({}, from_env);
   constexpr std::string_view kEnvSource = "NODE_OPTIONS env variable";
   if (!env_part) return bad_options(kEnvSource, env_part.error()->message);
-  if (from_env != inherited && !env_part->engine_flags.empty()) {
-    return bad_options(kEnvSource, env_part->engine_flags.front() + " is not allowed in NODE_OPTIONS");
+  for (const std::string& flag : env_part->engine_flags) {
+    std::string name = flag.substr(0, flag.find('='));
+    std::ranges::replace(name, '_', '-');
+    if (from_env != inherited && !std::ranges::contains(kInheritableEngineFlags, name)) {
+      return bad_options(kEnvSource, flag + " is not allowed in NODE_OPTIONS");
+    }
   }
 
   Words words{parent.argv0};

@@ -119,3 +119,9 @@ test('termination at any moment leaks no descriptor and no thread', async () => 
   assert.strictEqual(descriptors(), before);
   assert.ok(!fs.readdirSync('/proc/self/task').map(nameOf).includes('rondo-worker\n'));
 });
+
+test("a worker's NODE_OPTIONS may hold a heap limit, but not any flag of V8", async () => {
+  const start = (NODE_OPTIONS) => new Worker('', { eval: true, env: { NODE_OPTIONS } });
+  assert.deepEqual(await once(start('--max_old_space_size=4096 --no-warnings'), 'exit'), [0]);
+  assert.throws(() => start('--harmony'), { code: 'ERR_WORKER_INVALID_EXEC_ARGV' });
+});
