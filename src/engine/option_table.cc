@@ -151,6 +151,7 @@ constexpr std::array kOptions{
     inert("--experimental-sqlite"),
     inert("--experimental-test-snapshots"),
     inert("--experimental-top-level-await"),
+    inert("--experimental-wasi-unstable-preview1"),
     inert("--experimental-wasm-modules"),
     inert("--experimental-worker"),
     inert("--force-async-hooks-checks"),

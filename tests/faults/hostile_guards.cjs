@@ -170,6 +170,8 @@ const guards = [
   [/^os\.setPriority$/, ([priority]) => [ownChild(), priority === -1 ? 1 : priority]],
   [/^repl\.(start|REPLServer)$/, withOwnStreams],
   [/^test\b.*\brun$/, ([options]) => [pinned(options, { files: ['file'], forceExit: false, isolation: 'process' })]],
+  // No signal has this number.
+  [/\bproc_raise$/, ([, ...rest]) => [4096, ...rest]],
   // A handler that throws would rightly end the process.
   [/setUncaughtExceptionCaptureCallback$/, ([handler]) => [typeof handler === 'function' ? () => {} : handler]],
 
@@ -184,7 +186,7 @@ const guards = [
   ],
   [/(Params|Headers|FormData)#get$|WebSocket#send$|MessagePort#start$|locks\.request$|^dgram\.createSocket$/, asGiven],
   [/^diagnostics_channel\.BoundedChannel#run$/, asGiven],
-  [/^(sqlite|database|statement|tags)\b/, asGiven],
+  [/^(sqlite|database|statement|tags|wasi)\b/, asGiven],
 ];
 
 /** Undefined for a function that may reach outside and has no guard. */

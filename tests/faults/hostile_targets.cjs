@@ -62,6 +62,8 @@ function changeset() {
   return session.changeset();
 }
 
+const guest = () => ({ exports: { memory: new WebAssembly.Memory({ initial: 2 }) } });
+
 const groups = {
   buffer: {
     modules: ['buffer', 'string_decoder'],
@@ -286,6 +288,18 @@ const groups = {
       tags: () => database().createTagStore(2),
       changes: () => database().createSession(),
       limits: () => database().limits,
+    },
+  },
+  wasi: {
+    modules: ['wasi'],
+    words: ['preview1'],
+    values: { guest, preopens: () => ({ '/': 'folder' }) },
+    objects: {
+      calls() {
+        const wasi = new (use('wasi').WASI)({ version: 'preview1', preopens: { '/': 'folder' } });
+        wasi.initialize(guest());
+        return wasi.wasiImport;
+      },
     },
   },
   runners: { modules: ['repl', 'test', 'test/reporters'] },

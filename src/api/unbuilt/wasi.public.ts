@@ -1,3 +1,0 @@
-import { unbuiltFunctions } from './unbuilt_module.ts';
-
-export default unbuiltFunctions('wasi', 'WASI');
