@@ -100,12 +100,13 @@ function builderFor(jwk: Jwk, isPrivate: boolean): () => KeyHandle {
   switch (jwk.kty) {
     case 'RSA': {
       const members = isPrivate ? rsaMembers : rsaPublicMembers;
-      const component = ([member, name]: [string, string]) => ({ name, value: decode(jwk[member]), isNumber: true });
-      const number = (member: string) => bytesToBigInt(decode(jwk[member]));
       return () => {
         if (jwk.oth !== undefined) throw new TypeError('more than two primes');
+        const components = members.map(([member, name]) => ({ name, value: decode(jwk[member]), isNumber: true }));
+        const number = (member: string) =>
+          bytesToBigInt(components[members.findIndex(([key]) => key === member)]?.value as Buffer);
         if (isPrivate && number('p') * number('q') !== number('n')) throw new TypeError('factors of another modulus');
-        return keyFromComponents('RSA', undefined, members.map(component));
+        return keyFromComponents('RSA', undefined, components);
       };
     }
     case 'EC': {

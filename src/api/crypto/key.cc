@@ -8,8 +8,6 @@
 #include <bit>
 #include <mutex>
 
-#include "api/crypto/parameter_list.h"
-
 namespace rondo::crypto {
 namespace {
 
@@ -123,21 +121,23 @@ std::optional<int32_t> Key::integer(const std::string& name) const {
   return succeeded(EVP_PKEY_get_int_param(get(), name.c_str(), &value)) ? std::optional(value) : std::nullopt;
 }
 
-Result<Key> key_from_components(const std::string& algorithm, const std::optional<std::string>& curve,
-                                const std::vector<Component>& components) {
-  ParameterList parameters;
-  parameters.add_if_given(OSSL_PKEY_PARAM_GROUP_NAME, curve);
-  for (const Component& component : components) {
-    if (component.is_number) {
-      parameters.add(component.name.c_str(), TRY(to_bignum(component.value)));
-    } else {
-      parameters.add(component.name.c_str(), component.value);
-    }
+// The parameters point into the components: a ParameterList would turn each number into a BIGNUM and back.
+Result<Key> key_from_components(const std::string& algorithm, std::optional<std::string> curve,
+                                std::vector<Component> components) {
+  std::vector<OSSL_PARAM> parameters;
+  parameters.reserve(components.size() + 2);
+  if (curve) parameters.push_back(OSSL_PARAM_construct_utf8_string(OSSL_PKEY_PARAM_GROUP_NAME, curve->data(), 0));
+  for (auto& [name, value, is_number] : components) {
+    if (is_number && value.empty()) value.push_back(0);
+    if (is_number) std::ranges::reverse(value);
+    const unsigned type = is_number ? OSSL_PARAM_UNSIGNED_INTEGER : OSSL_PARAM_OCTET_STRING;
+    parameters.push_back({name.c_str(), type, value.data(), value.size(), OSSL_PARAM_UNMODIFIED});
   }
+  parameters.push_back(OSSL_PARAM_construct_end());
   const KeyContext context = TRY(context_for(algorithm));
   TRY(ok(EVP_PKEY_fromdata_init(context.get())));
   EVP_PKEY* key = nullptr;
-  EVP_PKEY_fromdata(context.get(), &key, EVP_PKEY_KEYPAIR, TRY(parameters.build()).get());
+  EVP_PKEY_fromdata(context.get(), &key, EVP_PKEY_KEYPAIR, parameters.data());
   return Key::adopt(key, "Invalid key data");
 }
 

@@ -55,8 +55,8 @@ struct Component {
   }
 };
 
-Result<Key> key_from_components(const std::string& algorithm, const std::optional<std::string>& curve,
-                                const std::vector<Component>& components);
+Result<Key> key_from_components(const std::string& algorithm, std::optional<std::string> curve,
+                                std::vector<Component> components);
 
 // Settings are "name=value", as `openssl genpkey -pkeyopt` takes them. For DSA and DH they describe the domain.
 Result<Key> generate_key(const std::string& algorithm, const std::vector<std::string>& settings);
