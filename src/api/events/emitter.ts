@@ -7,13 +7,13 @@ import { admit, namesOf, shapeMode, startTable, type TableOwner, vacate } from '
 import { receiverOf, withMembersOf } from './legacy_constructor.ts';
 import {
   type EventName,
-  keepWarned,
   type Listener,
   type ListenerTable,
   matches,
   type Registered,
   type Several,
   walking,
+  withFirst,
   without,
 } from './listener_table.ts';
 
@@ -87,7 +87,7 @@ function joinOthers(
   if (typeof present === 'function') {
     several = table[type] = first ? [listener, present] : [present, listener];
   } else if (first) {
-    several = table[type] = keepWarned(present, [listener, ...present]);
+    several = table[type] = withFirst(present, listener);
   } else {
     several = present;
     several.push(listener);

@@ -14,16 +14,25 @@ export const walking: Several[] = [];
 export const matches = (entry: Registered, listener: unknown): boolean =>
   entry === listener || entry.listener === listener;
 
-export function keepWarned(old: Several, replacement: Several): Several {
+function keepWarned(old: Several, replacement: Several): Several {
   if (old.warned) replacement.warned = true;
   return replacement;
 }
 
-/** Returns the array that takes the place of `several`. */
+function isWalked(several: Several): boolean {
+  for (let depth = walking.length - 1; depth >= 0; depth--) if (walking[depth] === several) return true;
+  return false;
+}
+
+/** Each of these two returns the array that takes the place of `several`. */
+export function withFirst(several: Several, listener: Registered): Several {
+  if (isWalked(several)) return keepWarned(several, several.toSpliced(0, 0, listener));
+  several.unshift(listener);
+  return several;
+}
+
 export function without(several: Several, index: number): Several {
-  for (let depth = walking.length - 1; depth >= 0; depth--) {
-    if (walking[depth] === several) return keepWarned(several, several.toSpliced(index, 1));
-  }
+  if (isWalked(several)) return keepWarned(several, several.toSpliced(index, 1));
   if (index === 0) {
     several.shift();
     return several;
