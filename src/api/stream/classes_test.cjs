@@ -130,3 +130,18 @@ test('what is left of a partly read chunk is what every other use sees', async (
   restored.unshift('x');
   assert.strictEqual((await restored.toArray()).join(''), 'xdefgh');
 });
+
+test("a long buffer shows each chunk without a copy, and is not changed through the state's array", () => {
+  const chunks = Array.from({ length: 100 }, (_, i) => Buffer.from(`chunk ${i}`));
+  const stream = new Readable({ read() {} });
+  for (const chunk of chunks) stream.push(chunk);
+  const { buffer } = stream._readableState;
+  assert.deepEqual([Array.isArray(buffer), buffer.length, buffer[99], buffer[100]], [true, 100, chunks[99], undefined]);
+  assert.deepStrictEqual(Buffer.concat(buffer), Buffer.concat(chunks));
+  assert.match(require('node:util').inspect(buffer), /<Buffer 63 68/);
+  stream.read(chunks[0].length);
+  assert.equal(buffer[0], chunks[1]);
+  assert.equal(buffer.shift(), chunks[1]);
+  assert.deepStrictEqual(buffer, chunks.slice(2));
+  assert.deepStrictEqual(stream.readableBuffer, chunks.slice(1));
+});

@@ -49,6 +49,10 @@ export class Queue<T> {
     this.#slots = noSlots;
   }
 
+  at(index: number): T | undefined {
+    return index < this.size ? this.#slots[(this.#head + index) & (this.#slots.length - 1)] : undefined;
+  }
+
   toArray(): T[] {
     const slots = this.#slots;
     const items: T[] = [];

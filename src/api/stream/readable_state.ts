@@ -18,7 +18,9 @@ import type { Readable } from './readable.ts';
 import type { Destination } from './stream.ts';
 
 const decoding = lazy(() => import('../string_decoder/string_decoder.ts'));
+const views = lazy(() => import('./queue_view.ts'));
 const plainEmit = EventEmitter.prototype.emit;
+const mostCopied = 32;
 const largestRead = 2 ** 30;
 /** The size that read() without an argument asks for. */
 const anyAmount = -1;
@@ -87,10 +89,10 @@ export class ReadableState {
     if (options.encoding) this.setEncoding(options.encoding);
   }
 
-  /** A copy. */
+  /** Changing it changes nothing. */
   get buffer(): unknown[] {
     this.#cutter?.trim();
-    return this.#queue.toArray();
+    return this.#queue.size <= mostCopied ? this.#queue.toArray() : views().viewOf(this.#queue);
   }
 
   get pipesCount(): number {
