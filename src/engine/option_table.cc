@@ -35,6 +35,7 @@ constexpr std::array kOptions{
     Option{"--heap-prof-name", "", "FILE", "what to call it"},
     Option{"--heap-prof-interval", "", "BYTES", "bytes between its samples (default 524288)"},
     Option{"--heapsnapshot-signal", "", "SIGNAL", "write a heap snapshot at each such signal"},
+    Option{"--heapsnapshot-near-heap-limit", "", "N", "write up to N heap snapshots as the heap runs out"},
     Option{"--diagnostic-dir", "", "FOLDER", "where profiles, snapshots and reports go by default"},
     Option{"--trace-uncaught", "", "", "print the stack of the `throw` behind an uncaught exception"},
     Option{"--trace-exit", "", "", "print the stack of a call of process.exit()"},
@@ -93,6 +94,8 @@ constexpr std::array kOptions{
     Option{"--disable-wasm-trap-handler", "", "", "check WebAssembly's bounds in code, to use less address space"},
     Option{"--experimental-eventsource", "", "", "add the EventSource global"},
     Option{"--no-experimental-websocket", "", "", "leave out the WebSocket global"},
+    Option{"--no-experimental-webstorage", "--no-webstorage", "", "leave out localStorage and sessionStorage"},
+    Option{"--localstorage-file", "", "FILE", "keep localStorage in FILE"},
     Option{"--no-experimental-global-navigator", "", "", "leave out the navigator global"},
     Option{"--zero-fill-buffers", "", "", "clear the memory of every new Buffer"},
     Option{"--max-http-header-size", "", "BYTES", "the limit on an HTTP message's headers (default 16384)"},
@@ -153,6 +156,7 @@ constexpr std::array kOptions{
     inert("--experimental-top-level-await"),
     inert("--experimental-wasi-unstable-preview1"),
     inert("--experimental-wasm-modules"),
+    inert("--experimental-webstorage"),
     inert("--experimental-worker"),
     inert("--force-async-hooks-checks"),
     inert("--force-context-aware"),
@@ -165,6 +169,7 @@ constexpr std::array kOptions{
     inert("--use-largepages", "MODE"),
     inert("--use-openssl-ca"),
     inert("--use-system-ca"),
+    inert("--webstorage"),
     inert("--worker-snapshot"),
 };
 

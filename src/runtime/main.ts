@@ -25,6 +25,7 @@ import '../engine/stack_trace.ts';
 import '../engine/validate.ts';
 import { mainFileFor } from '../api/module/main_module.ts';
 import { resolve } from '../api/path/posix.ts';
+import { applyStorageOptions, localStorageProperty } from '../api/webstorage/local_storage.ts';
 import { sendWarningsTo } from '../engine/warnings.ts';
 import './common_builtins.ts';
 import { defineGlobals } from './globals.ts';
@@ -46,6 +47,7 @@ reportResources(() => [
   ...Array<string>(agenda[referencedTimers]).fill('Timeout'),
   ...Array<string>(agenda[referencedImmediates]).fill('Immediate'),
 ]);
+Object.defineProperty(globalThis, 'localStorage', localStorageProperty);
 defineGlobals({
   enumerable: { global: globalThis, ...timerFunctions, queueMicrotask },
   hidden: { process, console, Buffer, URL, URLSearchParams },
@@ -62,6 +64,7 @@ export function prepareRuntime(): void {
   if (hasFlag('--trace-warnings')) process.traceProcessWarnings = true;
   if (hasFlag('--disable-proto')) protoGuard().disableProto(globalThis);
   if (hasFlag('--experimental-eventsource')) eventSources().exposeOn(globalThis);
+  applyStorageOptions(globalThis);
   if (hasFlag('--no-experimental-websocket')) Reflect.deleteProperty(globalThis, 'WebSocket');
   if (hasFlag('--no-experimental-global-navigator')) {
     for (const name of ['navigator', 'Navigator']) Reflect.deleteProperty(globalThis, name);

@@ -26,6 +26,7 @@ export function startLoopTools(threadId = 0): void {
   if (hasFlag('--cpu-prof')) cpu().profileCpu();
   if (hasFlag('--heap-prof')) heap().profileHeap();
   if (hasFlag('--heapsnapshot-signal')) heap().snapshotOnSignal();
+  if (hasFlag('--heapsnapshot-near-heap-limit')) heap().snapshotNearLimit();
   if (hasFlag('--trace-exit')) traceExit().start();
   if (hasFlag('--report-on-signal') || hasFlag('--report-uncaught-exception')) reports().applyTriggers();
   if (threadId === 0 && readVariable('NODE_V8_COVERAGE'))

@@ -186,7 +186,7 @@ const guards = [
   ],
   [/(Params|Headers|FormData)#get$|WebSocket#send$|MessagePort#start$|locks\.request$|^dgram\.createSocket$/, asGiven],
   [/^diagnostics_channel\.BoundedChannel#run$/, asGiven],
-  [/^(sqlite|database|statement|tags|wasi)\b/, asGiven],
+  [/^(sqlite|database|statement|tags|wasi|v8\.GCProfiler)\b/, asGiven],
 ];
 
 /** Undefined for a function that may reach outside and has no guard. */

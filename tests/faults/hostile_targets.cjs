@@ -278,6 +278,7 @@ const groups = {
   },
   sqlite: {
     modules: ['sqlite'],
+    globals: ['Storage', 'localStorage', 'sessionStorage'],
     words: [':memory:', 'main', 'SELECT *, file() FROM t', 'ANY', 'vmStep'],
     keys: ['a'],
     values: { database, changeset, image: () => database().serialize(), template: () => ['SELECT ', ''] },
@@ -288,6 +289,7 @@ const groups = {
       tags: () => database().createTagStore(2),
       changes: () => database().createSession(),
       limits: () => database().limits,
+      sessionStorage: () => sessionStorage,
     },
   },
   wasi: {

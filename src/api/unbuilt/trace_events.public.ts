@@ -1,3 +1,4 @@
 import { unbuiltFunctions } from './unbuilt_module.ts';
 
-export default unbuiltFunctions('trace_events', 'createTracing getEnabledCategories');
+/** No category can be enabled. */
+export default { ...unbuiltFunctions('trace_events', 'createTracing'), getEnabledCategories: () => undefined };

@@ -30,17 +30,8 @@ Figures heap_statistics(v8::Isolate* isolate) {
           RONDO_FIGURE(total_allocated_bytes)};
 }
 
-namespace {
-
-Figures code_statistics(v8::Isolate* isolate) {
-  v8::HeapCodeStatistics statistics;
-  isolate->GetHeapCodeAndMetadataStatistics(&statistics);
-  return {RONDO_FIGURE(code_and_metadata_size), RONDO_FIGURE(bytecode_and_metadata_size),
-          RONDO_FIGURE(external_script_source_size), RONDO_FIGURE(cpu_profiler_metadata_size)};
-}
-
-std::vector<std::pair<const char*, Figures>> space_statistics(v8::Isolate* isolate) {
-  decltype(space_statistics(isolate)) spaces;
+SpaceFigures space_statistics(v8::Isolate* isolate) {
+  SpaceFigures spaces;
   for (size_t i = 0; i < isolate->NumberOfHeapSpaces(); ++i) {
     v8::HeapSpaceStatistics statistics;
     isolate->GetHeapSpaceStatistics(&statistics, i);
@@ -49,6 +40,15 @@ std::vector<std::pair<const char*, Figures>> space_statistics(v8::Isolate* isola
                                 RONDO_FIGURE(space_available_size), RONDO_FIGURE(physical_space_size)});
   }
   return spaces;
+}
+
+namespace {
+
+Figures code_statistics(v8::Isolate* isolate) {
+  v8::HeapCodeStatistics statistics;
+  isolate->GetHeapCodeAndMetadataStatistics(&statistics);
+  return {RONDO_FIGURE(code_and_metadata_size), RONDO_FIGURE(bytecode_and_metadata_size),
+          RONDO_FIGURE(external_script_source_size), RONDO_FIGURE(cpu_profiler_metadata_size)};
 }
 
 #undef RONDO_FIGURE

@@ -1,4 +1,4 @@
-type Figures = [name: string, value: number][];
+export type Figures = [name: string, value: number][];
 
 export function heapStatistics(): Figures;
 /** The same, without the names. */

@@ -9,6 +9,9 @@ namespace rondo {
 
 using Figures = std::vector<std::pair<const char*, uint64_t>>;
 
+using SpaceFigures = std::vector<std::pair<const char*, Figures>>;
+
 Figures heap_statistics(v8::Isolate* isolate);
+SpaceFigures space_statistics(v8::Isolate* isolate);
 
 }  // namespace rondo

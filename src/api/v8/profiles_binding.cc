@@ -1,4 +1,5 @@
 // Heap snapshots and CPU profiles.
+#include <ctime>
 #include <map>
 
 #include "api/v8/cpu_profile.h"
@@ -49,6 +50,55 @@ std::vector<Result<Bytes>> heap_snapshot_chunks(v8::Isolate* isolate, bool inter
   return chunks;
 }
 
+// The collector is no place to take a snapshot. So the heap gets more room until JavaScript can be interrupted, and
+// then has its limit back; a worker's own callback is next in line.
+class LastSnapshots final : public ModuleState {
+ public:
+  // A file's name is `stem`, the time, `thread` and its number.
+  void arm(v8::Isolate* isolate, uint32_t count, const Path& stem, std::string thread) {
+    if (isolate_ != nullptr) return;
+    isolate_ = isolate;
+    count_ = count;
+    stem_ = stem.text;
+    thread_ = std::move(thread);
+    isolate->AddNearHeapLimitCallback(make_room, this);
+  }
+
+ private:
+  static size_t make_room(void* data, size_t limit, size_t /*initial_limit*/) {
+    auto& self = *static_cast<LastSnapshots*>(data);
+    if (self.own_limit_ != 0) return limit;
+    self.own_limit_ = limit;
+    self.isolate_->RequestInterrupt(
+        [](v8::Isolate* /*isolate*/, void* same) { static_cast<LastSnapshots*>(same)->write(); }, data);
+    constexpr size_t kLargestAllocation = size_t{1} << 30;
+    return limit + kLargestAllocation;
+  }
+
+  void write() {
+    const time_t now = time(nullptr);
+    tm local{};
+    std::array<char, 32> stamp{};
+    strftime(stamp.data(), stamp.size(), ".%Y%m%d.%H%M%S.", localtime_r(&now, &local));
+    std::array<char, 32> ending{};
+    std::snprintf(ending.data(), ending.size(), ".%03u.heapsnapshot", ++written_);
+    const Path path{stem_ + stamp.data() + thread_ + ending.data()};
+    const v8::HandleScope scope(isolate_);
+    const Result<void> outcome = write_heap_snapshot(isolate_, path, false, false);
+    std::fprintf(stderr, outcome ? "Wrote snapshot to %s\n" : "rondo: could not write the heap snapshot: %s\n",
+                 outcome ? path.c_str() : outcome.error()->message.c_str());
+    isolate_->RemoveNearHeapLimitCallback(make_room, std::exchange(own_limit_, 0));
+    if (written_ < count_) isolate_->AddNearHeapLimitCallback(make_room, this);
+  }
+
+  v8::Isolate* isolate_ = nullptr;
+  uint32_t count_ = 0;
+  uint32_t written_ = 0;
+  size_t own_limit_ = 0;
+  std::string stem_;
+  std::string thread_;
+};
+
 // Profiles that overlap share one profiler.
 struct Profilers final : ModuleState {
   std::map<int32_t, std::weak_ptr<v8::CpuProfiler>> by_interval;
@@ -65,6 +115,7 @@ Result<std::unique_ptr<CpuProfiling>> start_profiling(v8::Isolate* isolate, Prof
 constexpr std::array kBindings{
     expose<write_heap_snapshot, "writeHeapSnapshot", "filename", "exposeInternals", "exposeNumericValues">,
     expose<heap_snapshot_chunks, "heapSnapshotChunks", "exposeInternals", "exposeNumericValues">,
+    expose<&LastSnapshots::arm, "snapshotNearHeapLimit", "limit", "stem", "thread">,
     expose<start_profiling, "startProfiling", "interval">,
     expose<&CpuProfiling::stop, "stopProfiling", "profiling">,
 };

@@ -1,6 +1,7 @@
-import { codedError } from '../../engine/errors.ts';
+import { codedError, notBuilt } from '../../engine/errors.ts';
 import { defineLazy, exportsOf, lazy } from '../../engine/lazy.ts';
 import { validateString } from '../../engine/validate.ts';
+import { readVariable } from '../process/env_binding.js';
 import { abortOnUncaught } from '../process/uncaught.ts';
 import { unbuiltFunctions } from '../unbuilt/unbuilt_module.ts';
 import * as heap from './heap_binding.js';
@@ -8,6 +9,7 @@ import * as heap from './heap_binding.js';
 const promiseHooksModule = lazy(() => import('./promise_hooks.ts'));
 const profiles = lazy(() => import('./profiles.ts'));
 const heapProfile = lazy(() => import('./heap_profile.ts'));
+const heapWatch = lazy(() => import('./heap_watch.ts'));
 const serialization = lazy(() => import('./serialization.ts'));
 
 function notBuildingSnapshot(): never {
@@ -36,11 +38,15 @@ function getHeapStatistics(): Record<string, number> {
   return statistics;
 }
 
-const unbuilt = `setHeapSnapshotNearHeapLimit getCppHeapStatistics queryObjects
-  takeCoverage stopCoverage GCProfiler`;
+/** As in Node, there is nothing to do unless coverage was asked for. */
+function useCoverage(): void {
+  if (readVariable('NODE_V8_COVERAGE')) throw notBuilt('NODE_V8_COVERAGE');
+}
 
 const v8 = {
-  ...unbuiltFunctions('v8', unbuilt),
+  ...unbuiltFunctions('v8', 'getCppHeapStatistics setHeapProfileNearHeapLimit'),
+  takeCoverage: useCoverage,
+  stopCoverage: useCoverage,
   cachedDataVersionTag: heap.cachedDataVersionTag,
   setFlagsFromString,
   isStringOneByteRepresentation: heap.isStringOneByteRepresentation,
@@ -60,6 +66,7 @@ export default defineLazy(v8, {
   ...exportsOf(serialization, 'serialize', 'deserialize'),
   ...exportsOf(serialization, 'Serializer', 'Deserializer', 'DefaultSerializer', 'DefaultDeserializer'),
   ...exportsOf(heapProfile, 'startHeapProfile'),
-  ...exportsOf(profiles, 'getHeapSnapshot', 'writeHeapSnapshot', 'startCpuProfile'),
+  ...exportsOf(profiles, 'getHeapSnapshot', 'writeHeapSnapshot', 'startCpuProfile', 'setHeapSnapshotNearHeapLimit'),
+  ...exportsOf(heapWatch, 'GCProfiler', 'queryObjects'),
   ...exportsOf(promiseHooksModule, 'promiseHooks'),
 });

@@ -1,11 +1,11 @@
-// --heap-prof and --heapsnapshot-signal.
+// --heap-prof, --heapsnapshot-signal and --heapsnapshot-near-heap-limit.
 import fs from '../../api/fs/fs.public.ts';
 import { signals } from '../../api/os/constants.ts';
 import { resolve } from '../../api/path/posix.ts';
 import { process } from '../../api/process/process_object.ts';
 import { role } from '../../api/process/role.ts';
 import { startHeapProfile } from '../../api/v8/heap_profile.ts';
-import { diagnosticFileName, writeHeapSnapshot } from '../../api/v8/profiles.ts';
+import { diagnosticFileName, setHeapSnapshotNearHeapLimit, writeHeapSnapshot } from '../../api/v8/profiles.ts';
 import { atExit } from '../../engine/lifecycle.ts';
 import { optionValue } from '../../engine/options.ts';
 import { writeStderr } from '../observe_binding.js';
@@ -35,4 +35,9 @@ export function snapshotOnSignal(): void {
   const folder = resolve(optionValue('--diagnostic-dir') ?? '');
   const write = () => writeHeapSnapshot(resolve(folder, diagnosticFileName('Heap', 'heapsnapshot')));
   process.on(signal, () => tryToWrite('heap snapshot', write));
+}
+
+export function snapshotNearLimit(): void {
+  const count = wholeNumberOption('--heapsnapshot-near-heap-limit', 'snapshots', 0);
+  if (count) setHeapSnapshotNearHeapLimit(count);
 }

@@ -1,0 +1,1 @@
+export { Storage, sessionStorage } from './storage.ts';
