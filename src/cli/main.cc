@@ -54,7 +54,8 @@ std::string version_line(std::string_view program) {
 
 Result<CommandLine> read_command(const std::vector<std::string>& words) {
   auto parse = [&] {
-    std::string inherited;
+    const char* pending = std::getenv("NODE_PENDING_DEPRECATION");
+    std::string inherited = pending != nullptr && std::string_view(pending) == "1" ? "--pending-deprecation " : "";
     for (const char* variable : {"NODE_OPTIONS", "RONDO_OPTIONS"}) {
       if (const char* options = std::getenv(variable)) inherited.append(options).append(" ");
     }

@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "api/process/out_of_memory.h"
 #include "base/check.h"
 #include "engine/buffer_allocator.h"
 #include "engine/door.h"
@@ -38,13 +39,6 @@ v8::ResourceConstraints constraints_for(Limits& limits) {
   limits.old_mb = static_cast<double>(heap.max_old_generation_size_in_bytes()) / kBytesPerMb;
   limits.code_mb = static_cast<double>(heap.code_range_size_in_bytes()) / kBytesPerMb;
   return heap;
-}
-
-// Supervisors and test runners look for this text and for SIGABRT.
-[[noreturn]] void die_without_memory(const char* where, const v8::OOMDetails& details) {
-  std::fprintf(stderr, "FATAL ERROR: %s Allocation failed - %s out of memory\n", where,
-               details.is_heap_oom ? "JavaScript heap" : "process");
-  std::abort();
 }
 
 MaybeValue format_stack(v8::Local<v8::Context> context, v8::Local<v8::Value> error, v8::Local<v8::Array> sites) {

@@ -28,7 +28,8 @@ export function startLoopTools(threadId = 0): void {
   if (hasFlag('--heapsnapshot-signal')) heap().snapshotOnSignal();
   if (hasFlag('--heapsnapshot-near-heap-limit')) heap().snapshotNearLimit();
   if (hasFlag('--trace-exit')) traceExit().start();
-  if (hasFlag('--report-on-signal') || hasFlag('--report-uncaught-exception')) reports().applyTriggers();
+  if (['--report-on-signal', '--report-on-fatalerror', '--report-uncaught-exception'].some(hasFlag))
+    reports().applyTriggers();
   if (threadId === 0 && readVariable('NODE_V8_COVERAGE'))
     emitWarning('rondo cannot collect V8 coverage, which NODE_V8_COVERAGE asks for');
   const watchList = readVariable('RONDO_WATCH_LIST');

@@ -15,6 +15,7 @@ const interactive = lazy(() => import('../repl/interactive.ts'));
 const sourceMaps = lazy(() => import('./source_map_support.ts'));
 const testRelay = lazy(() => import('../test/relay.ts'));
 const registration = lazy(() => import('./register.ts'));
+const freezing = lazy(() => import('../vm/frozen_intrinsics.ts'));
 const hooksThread = lazy(() => import('./register_thread.ts'));
 
 /** Enough for a process that only imports a few modules, as the test runner does. */
@@ -44,6 +45,7 @@ export function runPreloads(): void {
 function prepare(): void {
   installLoaders();
   runPreloads();
+  if (hasFlag('--frozen-intrinsics') && !hasFlag('--import')) freezing().freezeIntrinsics();
 }
 
 /** Runs process.argv[1]. */

@@ -18,6 +18,7 @@ import { stalledAwaits } from './module_compiler_binding.js';
 import { settings } from './settings.ts';
 
 const hooked = lazy(() => import('./esm_hooks.ts'));
+const freezing = lazy(() => import('../vm/frozen_intrinsics.ts'));
 
 const UNSETTLED_AWAIT_EXIT_CODE = 13;
 
@@ -45,6 +46,7 @@ async function start(entry: () => EsModule | Promise<EsModule> | undefined): Pro
       awaited = fetcher ? await fetcher.fetch(specifier, parent) : fetchModule(specifier, parent);
       await run(awaited);
     }
+    if (hasFlag('--frozen-intrinsics')) freezing().freezeIntrinsics();
     importsAreDone = true;
     awaited = undefined;
     const fetched = entry();

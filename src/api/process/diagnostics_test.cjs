@@ -21,10 +21,13 @@ test('a report has the error, the heap and the limits, and leaves out what is ex
   assert.throws(() => (process.report.signal = 'SIGNONE'), { code: 'ERR_UNKNOWN_SIGNAL' });
 });
 
-test('a report is written on request, for an exception and on a signal', () => {
+test('a report is written on request, for an exception, for a full heap and on a signal', () => {
   const triggers = (...args) => filesLeftBy(...args).map(([, { header }]) => header.trigger);
   assert.deepEqual(triggers('process.report.writeReport()'), ['API']);
   assert.deepEqual(triggers('throw 1', '--report-uncaught-exception'), ['Exception']);
+  const exhausting = ['for (const kept = []; ; ) kept.push({})', '--max-old-space-size=16', '--report-on-fatalerror'];
+  const [[, { header, javascriptHeap }]] = filesLeftBy(...exhausting);
+  assert.ok(header.trigger === 'OOMError' && Date.parse(header.dumpEventTime) > 0 && javascriptHeap.usedMemory > 8e6);
   const signalled = 'const t = setInterval(Date, 99); process.on("SIGHUP", () => t.close()).kill(process.pid, 1)';
   assert.deepEqual(triggers(signalled, '--report-on-signal', '--report-signal=SIGHUP'), ['Signal']);
   assert.equal(runScript('console.log(process.report.writeReport("/missing/r"))').stdout, '\n');

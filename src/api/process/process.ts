@@ -1,7 +1,7 @@
 // The members of `process`. Those that depend on the run, or are rarely used, are made on first read.
 import { elapsedMs } from '../../engine/engine_binding.js';
 import { defineLazy, exportsOf, lazy } from '../../engine/lazy.ts';
-import { optionValues } from '../../engine/options.ts';
+import { optionValue, optionValues } from '../../engine/options.ts';
 import { nextTick as queueTick } from '../../engine/ticks.ts';
 import { validateString } from '../../engine/validate.ts';
 import type { EventEmitter } from '../events/emitter.ts';
@@ -102,6 +102,7 @@ const onFirstRead = {
   ...exportsOf(envModule, 'loadEnvFile'),
   ...exportsOf(finalizationModule, 'finalization'),
   ...exportsOf(legacyModule, 'binding', '_rawDebug', '_tickCallback', 'openStdin'),
+  _eval: () => optionValue('--eval'),
   _preload_modules: () => optionValues('--require'),
   ...exportsOf(reportModule, 'report'),
   ...exportsOf(control, 'umask', 'execve', 'ref', 'unref'),

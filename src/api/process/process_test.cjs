@@ -139,3 +139,7 @@ test('reading process.versions loads no library', () => {
     console.log(/^\\d+\\.\\d+\\.\\d+$/.test(process.versions.openssl), libraries() - before)`;
   assert.equal(runScript(program).stdout, 'true 0\n');
 });
+
+test('NODE_PENDING_DEPRECATION stands for its option', () => {
+  assert.match(runScript('module.parent', { env: { NODE_PENDING_DEPRECATION: '1' } }).stderr, /DEP0144/);
+});

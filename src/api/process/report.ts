@@ -1,11 +1,12 @@
 // process.report: when a diagnostic report is made, and where it goes.
-import { codedError, notBuilt, type SystemError } from '../../engine/errors.ts';
+import { codedError, type SystemError } from '../../engine/errors.ts';
 import { lazy } from '../../engine/lazy.ts';
 import { hasFlag, optionValue } from '../../engine/options.ts';
 import { validateBoolean, validateObject, validateString } from '../../engine/validate.ts';
 import fs from '../fs/fs.public.ts';
 import { signals } from '../os/constants.ts';
 import { resolve } from '../path/posix.ts';
+import { prepareLastReport } from './out_of_memory_binding.js';
 import { process } from './process_object.ts';
 import { writeRawStderr } from './raw_stderr.ts';
 import { composeReport, type Occasion } from './report_contents.ts';
@@ -19,7 +20,7 @@ const settings = {
   compact: hasFlag('--report-compact'),
   excludeNetwork: hasFlag('--report-exclude-network'),
   signal: optionValue('--report-signal') ?? 'SIGUSR2',
-  reportOnFatalError: false,
+  reportOnFatalError: hasFlag('--report-on-fatalerror'),
   reportOnSignal: hasFlag('--report-on-signal'),
   reportOnUncaughtException: hasFlag('--report-uncaught-exception'),
   excludeEnv: hasFlag('--report-exclude-env'),
@@ -31,12 +32,15 @@ function errorOrHere(error: unknown): unknown {
   return error;
 }
 
+const defaultName = () => settings.filename || profiles().diagnosticFileName('report', 'json');
+const isStream = (name: string): name is 'stdout' | 'stderr' => name === 'stdout' || name === 'stderr';
+
 /** Returns the file's name, or '' if it could not be written: a report must not become a second failure. */
 function write(occasion: Omit<Occasion, 'filename'>, name?: string): string {
-  const filename = name || settings.filename || profiles().diagnosticFileName('report', 'json');
+  const filename = name || defaultName();
   const contents = composeReport({ ...occasion, filename }, settings);
   const text = `${JSON.stringify(contents, undefined, settings.compact ? 0 : 2)}\n`;
-  if (filename === 'stdout' || filename === 'stderr') {
+  if (isStream(filename)) {
     process[filename].write(text);
     return filename;
   }
@@ -65,7 +69,26 @@ const onSignal = (event: string) => write({ event, trigger: 'Signal', error: 'No
 const onUncaught = (error: unknown) => write({ event: 'Exception', trigger: 'Exception', error });
 let heardSignal: string | undefined;
 
+function prepareForExhaustion(): void {
+  const filename = defaultName();
+  const occasion = {
+    event: 'Allocation failed - JavaScript heap out of memory',
+    trigger: 'OOMError',
+    filename,
+    error: 'No stack.',
+  };
+  const { header, javascriptStack, environmentVariables, userLimits } = composeReport(occasion, settings);
+  const timeless = { ...header, dumpEventTime: undefined, dumpEventTimeStamp: undefined, cpus: undefined };
+  const text = JSON.stringify({ header: timeless, javascriptStack, environmentVariables, userLimits });
+  prepareLastReport(
+    isStream(filename) ? filename : resolve(settings.directory, filename),
+    text.slice('{"header":{'.length, -1),
+  );
+}
+
 export function applyTriggers(): void {
+  if (settings.reportOnFatalError) prepareForExhaustion();
+  else prepareLastReport('', '');
   lastWords.report = settings.reportOnUncaughtException ? onUncaught : undefined;
   const wanted = settings.reportOnSignal ? settings.signal : undefined;
   if (wanted === heardSignal) return;
@@ -80,7 +103,6 @@ function change(name: keyof typeof settings, value: unknown): void {
   if (name === 'signal' && signals[value as string] === undefined) {
     throw codedError(TypeError, 'ERR_UNKNOWN_SIGNAL', `Unknown signal: ${value}`);
   }
-  if (name === 'reportOnFatalError' && value) throw notBuilt('process.report.reportOnFatalError');
   Reflect.set(settings, name, value);
   applyTriggers();
 }

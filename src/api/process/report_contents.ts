@@ -150,7 +150,10 @@ function userLimits(): object {
 }
 
 /** A member that is undefined is to be left out, as JSON does. */
-export function composeReport(occasion: Occasion, { excludeNetwork, excludeEnv }: Exclusions): object {
+export function composeReport(
+  occasion: Occasion,
+  { excludeNetwork, excludeEnv }: Exclusions,
+): Record<string, object | undefined> {
   return {
     header: header(occasion, excludeNetwork),
     javascriptStack: javascriptStack(occasion.error),

@@ -91,3 +91,16 @@ test('modules link in a context, and import through callbacks', () => {
   };
   assert.strictEqual(runScript(program, { flags: ['--experimental-vm-modules'] }).stdout, '1 1 2\nevaluated /\n');
 });
+
+test('--frozen-intrinsics freezes after the preloads, and heirs can still override', () => {
+  const { runScript } = require('../../../tests/harness.cjs');
+  const program = () => {
+    const refused = [Array.prototype, JSON, Object.getPrototypeOf([].values())].map((one) => !Reflect.set(one, 'x', 1));
+    function Old() {}
+    Old.prototype = Object.assign(Object.create(Error.prototype), { constructor: Old, name: 'Old' });
+    console.log(refused, String(new Old()), Object.assign([], { map: 1 }).map, [].polyfill, new Map());
+    require('node:assert').throws(() => (Object.prototype.toString = 1), TypeError);
+  };
+  const flags = ['--frozen-intrinsics', '--import=data:text/javascript,Array.prototype.polyfill=2'];
+  assert.equal(runScript(program, { flags }).stdout, '[ true, true, true ] Old 1 2 Map(0) {}\n');
+});
