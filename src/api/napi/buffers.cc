@@ -12,15 +12,16 @@ struct ViewKind {
   const char* name;
   size_t width;
   bool (v8::Value::*matches)() const;
-  v8::Local<v8::Value> (*make)(v8::Local<v8::ArrayBuffer> buffer, size_t offset, size_t length);
+  v8::Local<v8::Value> (*make)(v8::Local<v8::Value> buffer, size_t offset, size_t length);
 };
 
-#define RONDO_VIEW(Type, width)                                                                       \
-  ViewKind {                                                                                          \
-    #Type, width, &v8::Value::Is##Type,                                                               \
-        [](v8::Local<v8::ArrayBuffer> buffer, size_t offset, size_t length) -> v8::Local<v8::Value> { \
-          return v8::Type::New(buffer, offset, length);                                               \
-        }                                                                                             \
+#define RONDO_VIEW(Type, width)                                                                            \
+  ViewKind {                                                                                               \
+    #Type, width, &v8::Value::Is##Type,                                                                    \
+        [](v8::Local<v8::Value> buffer, size_t offset, size_t length) -> v8::Local<v8::Value> {            \
+          if (buffer->IsArrayBuffer()) return v8::Type::New(buffer.As<v8::ArrayBuffer>(), offset, length); \
+          return v8::Type::New(buffer.As<v8::SharedArrayBuffer>(), offset, length);                        \
+        }                                                                                                  \
   }
 
 // In the order of napi_typedarray_type.
@@ -37,21 +38,22 @@ napi_status refuse_range(napi_env env, const char* code, const std::string& mess
 }
 
 bool fits(napi_value buffer, size_t offset, size_t length, size_t width) {
-  const size_t size = local(buffer).As<v8::ArrayBuffer>()->ByteLength();
+  const v8::Local<v8::Value> memory = local(buffer);
+  const size_t size = memory->IsArrayBuffer() ? memory.As<v8::ArrayBuffer>()->ByteLength()
+                                              : memory.As<v8::SharedArrayBuffer>()->ByteLength();
   return offset <= size && length <= (size - offset) / width;
 }
 
 napi_status create_view(napi_env env, const ViewKind* kind, size_t length, napi_value buffer, size_t offset,
                         napi_value* result) {
   auto body = [&] {
-    if (!local(buffer)->IsArrayBuffer()) return napi_invalid_arg;
+    if (!local(buffer)->IsArrayBuffer() && !local(buffer)->IsSharedArrayBuffer()) return napi_invalid_arg;
     if (offset % kind->width != 0) {
       return refuse_range(
           env, "ERR_NAPI_INVALID_TYPEDARRAY_ALIGNMENT",
           std::string("start offset of ") + kind->name + " should be a multiple of " + std::to_string(kind->width));
     }
-    if (fits(buffer, offset, length, kind->width))
-      return give(result, kind->make(local(buffer).As<v8::ArrayBuffer>(), offset, length));
+    if (fits(buffer, offset, length, kind->width)) return give(result, kind->make(local(buffer), offset, length));
     if (kind != &kDataView)
       return refuse_range(env, "ERR_NAPI_INVALID_TYPEDARRAY_LENGTH", "Invalid typed array length");
     return refuse_range(
@@ -131,6 +133,41 @@ napi_status napi_create_external_arraybuffer(napi_env env, void* external_data, 
     if (byte_length > v8::ArrayBuffer::kMaxByteLength) return napi_invalid_arg;
     auto store = ExternalMemory::lend(env, byte_length, {finalize_cb, external_data, finalize_hint});
     return give(result, v8::ArrayBuffer::New(env->isolate, std::move(store)));
+  };
+  return script_call(env, body, result);
+}
+
+napi_status node_api_is_sharedarraybuffer(napi_env env, napi_value value, bool* result) {
+  return produce(env, result, [&] { return local(value)->IsSharedArrayBuffer(); }, value);
+}
+
+napi_status node_api_create_sharedarraybuffer(napi_env env, size_t byte_length, void** data, napi_value* result) {
+  auto body = [&] {
+    v8::Local<v8::SharedArrayBuffer> buffer;
+    if (byte_length > v8::ArrayBuffer::kMaxByteLength ||
+        !v8::SharedArrayBuffer::MaybeNew(env->isolate, byte_length).ToLocal(&buffer)) {
+      return refuse_range(env, "ERR_MEMORY_ALLOCATION_FAILED", "Array buffer allocation failed");
+    }
+    give(data, buffer->Data());
+    return give(result, buffer);
+  };
+  return script_call(env, body, result);
+}
+
+// The finalizer has no environment, and runs on whichever thread lets go last.
+napi_status node_api_create_external_sharedarraybuffer(napi_env env, void* data, size_t byte_length,
+                                                       void (*finalize_cb)(void* data, void* hint), void* finalize_hint,
+                                                       napi_value* result) {
+  auto body = [&] {
+    if (byte_length > v8::ArrayBuffer::kMaxByteLength) return napi_invalid_arg;
+    auto release = [](void* /*data*/, size_t /*size*/, void* task) {
+      (*std::unique_ptr<Task>(static_cast<Task*>(task)))();
+    };
+    auto* finish = new Task([=] {
+      if (finalize_cb != nullptr) finalize_cb(data, finalize_hint);
+    });
+    return give(result, v8::SharedArrayBuffer::New(
+                            env->isolate, v8::SharedArrayBuffer::NewBackingStore(data, byte_length, release, finish)));
   };
   return script_call(env, body, result);
 }

@@ -180,6 +180,20 @@ napi_status napi_adjust_external_memory(napi_env env, int64_t change_in_bytes, i
                  [&] { return env->isolate->AdjustAmountOfExternalAllocatedMemory(change_in_bytes); });
 }
 
+// As a cleanup, so that it runs even if the runtime ends first.
+napi_status node_api_post_finalizer(napi_env env, napi_finalize finalize_cb, void* finalize_data, void* finalize_hint) {
+  return checked_call(env, [&] {
+    const Finalizer finalizer{finalize_cb, finalize_data, finalize_hint};
+    const auto place = env->cleanups.emplace(env->cleanups.end());
+    *place = [env, finalizer, place] {
+      env->due.erase(place);
+      env->finalize(finalizer);
+    };
+    env->run_soon(place);
+    return napi_ok;
+  });
+}
+
 napi_status napi_set_instance_data(napi_env env, void* data, napi_finalize finalize_cb, void* finalize_hint) {
   return checked_call(env, [&] { return give(&env->instance_data, Finalizer{finalize_cb, data, finalize_hint}); });
 }

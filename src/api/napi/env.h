@@ -15,6 +15,22 @@
 #include "engine/callback.h"
 #include "engine/teardown.h"
 
+// Experimental in Node, whose header declares them only along with other types for the rest.
+extern "C" {
+NAPI_EXTERN napi_status node_api_post_finalizer(napi_env env, napi_finalize finalize_cb, void* finalize_data,
+                                                void* finalize_hint);
+NAPI_EXTERN napi_status node_api_set_prototype(napi_env env, napi_value object, napi_value value);
+NAPI_EXTERN napi_status node_api_create_object_with_properties(napi_env env, napi_value prototype_or_null,
+                                                               const napi_value* names, const napi_value* values,
+                                                               size_t count, napi_value* result);
+NAPI_EXTERN napi_status node_api_is_sharedarraybuffer(napi_env env, napi_value value, bool* result);
+NAPI_EXTERN napi_status node_api_create_sharedarraybuffer(napi_env env, size_t byte_length, void** data,
+                                                          napi_value* result);
+NAPI_EXTERN napi_status node_api_create_external_sharedarraybuffer(napi_env env, void* data, size_t byte_length,
+                                                                   void (*finalize_cb)(void* data, void* hint),
+                                                                   void* finalize_hint, napi_value* result);
+}
+
 namespace rondo::napi {
 
 struct Finalizer {

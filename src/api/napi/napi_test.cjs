@@ -131,3 +131,11 @@ test('the executable exports every function of version 10', () => {
     [],
   );
 });
+
+test('the experimental functions make objects and shared memory, and post a finalizer', async () => {
+  const made = require(compile(`${__dirname}/fixtures/experimental.cpp`, 'experimental'));
+  assert.deepEqual([...new Uint8Array(made.external), made.isShared, made.view.byteOffset], [1, 2, 3, 4, true, 4]);
+  assert.ok(made.view.buffer instanceof SharedArrayBuffer && !(made instanceof Object));
+  assert.equal(globalThis.posted, undefined);
+  while (globalThis.posted === undefined) await new Promise(setImmediate);
+});

@@ -148,6 +148,32 @@ napi_status napi_get_prototype(napi_env env, napi_value object, napi_value* resu
   return on_object(env, object, [&](Object target) { return give(result, target->GetPrototypeV2()); }, result);
 }
 
+napi_status node_api_set_prototype(napi_env env, napi_value object, napi_value value) {
+  auto body = [&](Object target) {
+    return target->SetPrototypeV2(env->context(), local(value)).FromMaybe(false) ? napi_ok : napi_generic_failure;
+  };
+  return on_object(env, object, body, value);
+}
+
+napi_status node_api_create_object_with_properties(napi_env env, napi_value prototype_or_null, const napi_value* names,
+                                                   const napi_value* values, size_t count, napi_value* result) {
+  auto body = [&] {
+    const v8::Local<v8::Value> prototype =
+        prototype_or_null != nullptr ? local(prototype_or_null) : v8::Null(env->isolate).As<v8::Value>();
+    if ((count > 0 && missing(names, values)) || !(prototype->IsNull() || prototype->IsObject()))
+      return napi_invalid_arg;
+    v8::LocalVector<v8::Name> keys(env->isolate);
+    v8::LocalVector<v8::Value> members(env->isolate);
+    for (size_t i = 0; i < count; ++i) {
+      if (!local(names[i])->IsName()) return napi_name_expected;
+      keys.push_back(local(names[i]).As<v8::Name>());
+      members.push_back(local(values[i]));
+    }
+    return give(result, v8::Object::New(env->isolate, prototype, keys.data(), members.data(), count));
+  };
+  return checked_call(env, body, result);
+}
+
 napi_status napi_object_freeze(napi_env env, napi_value object) {
   return set_integrity(env, object, v8::IntegrityLevel::kFrozen);
 }
