@@ -1,8 +1,8 @@
-// Many connections that are ready in one turn read and send together.
+// Many connections that are ready in one turn, whose writes go in batches.
 const assert = require('node:assert/strict');
 const { once } = require('node:events');
 const net = require('node:net');
-const { test, runRuntime } = require('../../../tests/harness.cjs');
+const { test } = require('../../../tests/harness.cjs');
 
 const count = 80;
 const payloadOf = (i, size) => Buffer.alloc(size, `${i},`);
@@ -77,10 +77,3 @@ test('a broadcast reaches those that are there, and fails for those that have go
       assert.equal(outcome.code ?? `${outcome}`, hasGone(i) ? 'ECONNRESET' : 'news');
     }
   }));
-
-if (process.env.UV_USE_IO_URING !== '0') {
-  test('all this holds without io_uring', () => {
-    const { status, stderr } = runRuntime([__filename], { env: { ...process.env, UV_USE_IO_URING: '0' } });
-    assert.equal(status, 0, stderr);
-  });
-}

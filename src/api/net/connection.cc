@@ -7,8 +7,7 @@ namespace {
 
 // A peer that never stops sending gets this many reads, and then waits for the next turn.
 constexpr int kReadsPerTurn = 4;
-// A callback that writes to more connections than this sends to the rest in batches.
-constexpr size_t kMostBeforeBroadcast = 4;
+constexpr int64_t kLongestBatchNs = 1'000'000;
 constexpr size_t kPartsPerSend = 256;
 constexpr size_t kPipelineLimit = size_t{64} * 1024;
 
@@ -53,7 +52,6 @@ void Connection::finish_connecting(bool hung_up) {
 }
 
 void Connection::set_reading(bool reading) {
-  if (reading && !reading_ && ahead_) post_ready(kReadable, Phase::kPending);  // the kernel no longer knows of it
   reading_ = reading;
   update_interest();
 }
@@ -77,12 +75,11 @@ void Connection::on_ready(uint8_t events) {
 }
 
 void Connection::read_available(bool hung_up) {
-  if (io().poller.upcoming_count() + 1 >= SocketRing::kLeastAtOnce && can_read_ahead()) read_ahead();
   for (int reads = 0; reads < kReadsPerTurn && reading_ && state_ == State::kOpen; ++reads) {
     // A bulk transfer is read straight into the memory that JavaScript will get.
     Bytes own = in_bulk_ && script_keeps_data() ? Bytes::allocate(kReadSize).value_or(Bytes()) : Bytes();
     const MutableByteView buffer = own.size() > 0 ? own.view() : shared_buffer();
-    const ssize_t count = ahead_ ? take_read_ahead(buffer) : receive(buffer);
+    const ssize_t count = receive(buffer);
     if (count == -EAGAIN) return;
     if (count <= 0) {
       set_reading(false);
@@ -90,7 +87,6 @@ void Connection::read_available(bool hung_up) {
     }
     const auto size = static_cast<size_t>(count);
     note_activity();
-    reads_little_ = size < ReadAhead::kSize && reads == 0;
     const bool is_full = size == kReadSize;
     in_bulk_ = is_full || (in_bulk_ && reads > 0);  // the short rest of a long message does not end it
     is_full&& own.size() > 0 ? announce_data(std::move(own)) : announce_data(buffer.first(size));
@@ -107,7 +103,6 @@ WriteQueue& Connection::queue() {
 void Connection::begin_writing() {
   if (corked_ || state_ != State::kOpen) return;
   corked_ = true;
-  ++io().corked_count;
   call_after_callback();
 }
 
@@ -131,14 +126,6 @@ int Connection::attach(int fd) {
   return 0;
 }
 
-void Connection::note_sent(size_t count) {
-  queue_->consume(count);
-  room_ -= std::min<size_t>(room_, charge_for(count));
-  promised_ -= std::min<size_t>(promised_, count);
-  if (asks_) io().realm.loop().expect_answer();
-  note_activity();
-}
-
 int Connection::send_queued(int flags) {
   take_back();
   while (error_ == 0 && queued_bytes() > 0) {
@@ -146,7 +133,11 @@ int Connection::send_queued(int flags) {
     const WriteQueue::Batch batch = queue_->front(storage);
     const ssize_t count = write_some(fd(), kind_, batch.parts, batch.attached, flags);
     if (count >= 0) {
-      note_sent(static_cast<size_t>(count));
+      queue_->consume(static_cast<size_t>(count));
+      room_ -= std::min<size_t>(room_, charge_for(count));
+      promised_ -= std::min<size_t>(promised_, count);
+      if (asks_) io().realm.loop().expect_answer();
+      note_activity();
     } else if (count != -EAGAIN) {
       error_ = static_cast<int16_t>(count);
     } else if (std::exchange(promised_, 0) > 0) {
@@ -183,8 +174,7 @@ int Connection::flush_within(Leeway leeway) {
   if (leeway == Leeway::kMessage) return flush_in_batch();
   // A callback that computes for long, and reports as it goes, is heard as it goes.
   if (has_sent_ && can_cork()) return io().realm.loop().clock().elapsed_ms() == last_active_ms_ ? put_off() : flush();
-  const bool is_busy = io().writing_turn == io().realm.loop().turn() || io().corked_count > kMostBeforeBroadcast;
-  return is_busy ? flush_in_batch() : flush();
+  return io().writing_turn == io().realm.loop().turn() ? flush_in_batch() : flush();
 }
 
 // The writer is told that its bytes have gone, and may then close or exit. So the kernel must be sure to take them.
@@ -207,9 +197,30 @@ void Connection::take_back() {
   if (std::exchange(promised_, queue_->size()) != queue_->size()) room_ = 0;
 }
 
+// Sends made back to back wake their peers less often, and leave the caches to the handlers: a third less time for
+// each Express request. A turn's first message never waits, so a quiet server answers at once.
+int Connection::flush_in_batch() {
+  Loop& loop = io().realm.loop();
+  const int64_t now_ns = loop.clock().now_ns();
+  if (std::exchange(io().batch_turn, loop.turn()) != loop.turn() || now_ns - io().batch_start_ns > kLongestBatchNs) {
+    io().batch_start_ns = now_ns;
+    const int status = flush();
+    loop.flush_corked();
+    return status;
+  }
+  if (!can_cork()) return flush();
+  if (batched_) return put_off();
+  batched_ = true;
+  // Even if it is closed meanwhile, a Stream lasts until a later close phase.
+  loop.after_phase([this] {
+    batched_ = false;
+    flush_unobserved();
+  });
+  return put_off();
+}
+
 void Connection::after_callback() {
   corked_ = false;
-  io().corked_count = 0;
   has_sent_ = false;
   io().writing_turn = io().realm.loop().turn();
   if (!batched_) flush_unobserved();
@@ -265,10 +276,8 @@ void Connection::release() {
   take_back();
   if (state_ == State::kOpen && !backlogged_) send_queued();
   queue_.reset();
-  drop_read_ahead();
   state_ = State::kUnconnected;
   has_sent_ = false;
-  if (corked_) io().corked_count = 0;  // its after_callback() will not come
   close_descriptor();
 }
 

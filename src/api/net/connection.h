@@ -31,7 +31,6 @@ class Connection : public Stream, public Watch {
   void shut_down() override;
   void write_last(ByteView bytes) override;
   [[nodiscard]] int64_t last_active_ms() const override { return last_active_ms_; }
-  Connection* as_connection() override { return this; }
 
  protected:
   void enqueue(ByteView bytes) override;
@@ -57,17 +56,7 @@ class Connection : public Stream, public Watch {
   void begin_writing();
   WriteQueue& queue();
   void update_interest();
-  void note_sent(size_t count);
-
-  // In connection_batches.cc.
   int flush_in_batch();
-  static void flush_batch(IoState& io);
-  static void send_together(IoState& io, std::span<Connection* const> connections);
-  [[nodiscard]] bool can_read_ahead() const;
-  void read_ahead();
-  ssize_t take_read_ahead(MutableByteView buffer);
-  void drop_read_ahead();
-
   void note_activity() { last_active_ms_ = io().realm.loop().clock().elapsed_ms(); }
 
   Kind kind_ = Kind::kInvalid;
@@ -84,10 +73,8 @@ class Connection : public Stream, public Watch {
   bool shutting_down_ : 1 = false;
   bool is_shut_down_ : 1 = false;  // but that has yet to be announced
   bool in_bulk_ : 1 = false;       // a recent read filled its buffer
-  bool reads_little_ : 1 = true;   // its last read would have fitted a ReadAhead
   int16_t error_ = 0;              // of connecting, then of writing
   std::unique_ptr<WriteQueue> queue_;
-  std::unique_ptr<ReadAhead> ahead_;
   int64_t last_active_ms_ = 0;
   uint32_t room_ = 0;      // in the kernel, at least
   uint32_t promised_ = 0;  // the bytes at the front of the queue that were reported as sent

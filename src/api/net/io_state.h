@@ -7,7 +7,6 @@
 
 #include "api/net/outbox.h"
 #include "api/net/poller.h"
-#include "api/net/socket_ring.h"
 #include "api/net/write_queue.h"
 #include "engine/callback.h"
 
@@ -16,14 +15,6 @@ namespace rondo::net {
 inline constexpr size_t kReadSize = size_t{64} * 1024;
 // V8 keeps a typed array this small on its own heap, where JavaScript makes one far faster than C++ can.
 inline constexpr size_t kShortSize = 64;
-
-// What a connection's next read will give, taken from the kernel along with other connections'.
-struct ReadAhead {
-  static constexpr size_t kSize = 4096;
-
-  int result;  // a count, or a negative error
-  std::array<uint8_t, kSize> bytes;
-};
 
 struct IoState : ModuleState {
   // NOLINTNEXTLINE(*-member-init): untouched pages cost nothing
@@ -37,16 +28,10 @@ struct IoState : ModuleState {
   Poller poller;
   Outbox outbox;
   std::vector<std::unique_ptr<WriteQueue>> spare_queues;
-  SocketRing ring;
-  std::vector<std::unique_ptr<ReadAhead>> spare_reads;
-  // The connections that send when the phase ends. Even if it is closed, a Stream lasts until a later close phase.
-  std::vector<Connection*> batch;
   // The callbacks of handles that wait for the close phase.
   std::vector<Callback> closing;
   // The last turn in which a callback that had written came to its end.
   uint64_t writing_turn = UINT64_MAX;
-  // How many connections the callback in progress has written to.
-  size_t corked_count = 0;
   // The last turn in which Connection::flush_in_batch() was called, and when its present batch began.
   uint64_t batch_turn = UINT64_MAX;
   int64_t batch_start_ns = 0;

@@ -104,17 +104,7 @@ void Poller::descriptor_is_ready(uint64_t bits, uint32_t events) {
   const auto token = std::bit_cast<Token>(bits);
   const auto ready = static_cast<uint8_t>(events);
   if (loop_.steering() != nullptr && loop_.steering()->reorders()) return hold(token, ready);
-  if (ready != Watch::kReadable) return loop_.post([this, token, ready] { dispatch(token, ready); });
-  if (dispatched_ == readable_.size()) {
-    readable_.clear();
-    dispatched_ = upcoming_ = 0;
-  }
-  readable_.push_back(token);
-  loop_.post([this, place = readable_.size() - 1] {
-    ++dispatched_;
-    upcoming_ = std::max(upcoming_, place + 1);
-    dispatch(readable_[place], Watch::kReadable);
-  });
+  loop_.post([this, token, ready] { dispatch(token, ready); });
 }
 
 void Poller::hold(Token token, uint8_t events) {

@@ -12,7 +12,6 @@
 
 namespace rondo::net {
 
-class Connection;
 class Poller;
 
 // A descriptor that the loop watches. It is closed with the Watch, unless it is 0, 1 or 2.
@@ -30,8 +29,6 @@ class Watch {
   // Negative when there is none.
   [[nodiscard]] int fd() const { return fd_; }
   [[nodiscard]] bool keeps_loop_alive() const { return keeps_loop_alive_; }
-  // Null for any other kind of Watch.
-  virtual Connection* as_connection() { return nullptr; }
 
  protected:
   // Replaces the descriptor held before. Readiness already queued for that one is dropped.
@@ -70,11 +67,6 @@ class Poller final : ReadySet::Listener {
   Poller(Poller&&) = delete;
   ~Poller() override;
 
-  // The Watches that are only readable, and whose tasks are still to run in this turn, are each given once, in order.
-  [[nodiscard]] size_t upcoming_count() const { return readable_.size() - upcoming_; }
-  // Null if it has closed since.
-  Watch* take_upcoming() { return find(readable_[upcoming_++]); }
-
  private:
   friend class Watch;
 
@@ -93,9 +85,6 @@ class Poller final : ReadySet::Listener {
 
   Loop& loop_;
   std::vector<Watch*> watches_;  // by descriptor
-  std::vector<Token> readable_;  // in the order of their tasks
-  size_t dispatched_ = 0;        // of those
-  size_t upcoming_ = 0;          // the first that is neither dispatched nor taken
   uint32_t last_serial_ = 0;
 };
 

@@ -17,7 +17,7 @@ class Stream : public Native {
   enum class Event : uint8_t { kData, kShortData, kLentData, kEnd, kDrained, kShutDown, kConnected };
   enum class Leeway : uint8_t {
     kNone,
-    // A write whose outcome nobody awaits: until the callback ends if it has just sent, or as kMessage if others have.
+    // A write whose outcome nobody awaits: until the callback ends if it has just sent, or as kMessage if another has.
     kWrite,
     // A whole message: until the phase ends, if the turn is busy.
     kMessage,
