@@ -78,6 +78,7 @@ std::unique_ptr<Datagrams> new_datagrams(net::IoState& io, int fd, Callback list
 }
 
 int64_t send_datagram(Loop& loop, int fd, ByteView bytes, std::optional<std::string_view> ip, uint16_t port) {
+  loop.flush_corked();  // the peer may answer with a signal
   if (!ip) return or_errno(send(fd, bytes.data(), bytes.size(), MSG_DONTWAIT));
   const auto peer = Address::from_ip(*ip, port);
   if (peer && loop.steering() != nullptr) loop.steering()->datagram_sent(fd, peer->get(), peer->size);

@@ -130,7 +130,24 @@ inline constexpr Binding expose_eager = expose_queued<&Queued<E, Blocking, Cache
 template <auto Blocking, Name Js, Name... Params>
 inline constexpr Binding expose_looking = expose_eager<Effect::kLooks, nullptr, Blocking, Js, Params...>;
 
+// What sockets hold back goes before a change to a file, which another process may answer with a signal.
+template <auto Blocking, Name Js>
+struct Acting;
+
+template <class T, class... Args, Result<T> (*Blocking)(Args...), Name Js>
+struct Acting<Blocking, Js> {
+  static Result<T> call(Loop& loop, Args... args) {
+    loop.flush_corked();
+    return Blocking(std::forward<Args>(args)...);
+  }
+  static Result<void> queue(Loop& loop, FileLane& lane, Callback callback, Kept<std::remove_cvref_t<Args>>... args) {
+    loop.flush_corked();
+    return Queued<Effect::kActs, Blocking, nullptr, Js>::queue(lane, std::move(callback), std::move(args)...);
+  }
+};
+
 template <auto Blocking, Name Js, Name... Params>
-inline constexpr Binding expose_acting = expose_eager<Effect::kActs, nullptr, Blocking, Js, Params...>;
+inline constexpr Binding expose_acting =
+    expose_queued<&Acting<Blocking, Js>::queue, &Acting<Blocking, Js>::call, Js, Params...>;
 
 }  // namespace rondo::fs

@@ -1,8 +1,9 @@
 // Many connections that are ready in one turn, whose writes go in batches.
 const assert = require('node:assert/strict');
 const { once } = require('node:events');
+const { fork } = require('node:child_process');
 const net = require('node:net');
-const { test } = require('../../../tests/harness.cjs');
+const { test, scratchDir } = require('../../../tests/harness.cjs');
 
 const count = 80;
 const payloadOf = (i, size) => Buffer.alloc(size, `${i},`);
@@ -77,3 +78,47 @@ test('a broadcast reaches those that are there, and fails for those that have go
       assert.equal(outcome.code ?? `${outcome}`, hasGone(i) ? 'ECONNRESET' : 'news');
     }
   }));
+
+/** Writes in a burst, says so in the given way, and then only waits for the signal. */
+function writeAndTell([way, port, otherPort]) {
+  const fs = require('node:fs');
+  const connect = () => require('node:net').connect(port, '127.0.0.1').setNoDelay();
+  const other = connect();
+  const datagrams = require('node:dgram').createSocket('udp4');
+  const ways = {
+    log: () => console.log('sent'),
+    writeSync: () => fs.writeSync(1, 'sent'),
+    writeFileSync: () => fs.writeFileSync(1, 'sent'),
+    write: () => fs.write(1, 'sent', () => {}),
+    send: () => process.send('sent'),
+    socket: () => other.write('!', () => {}),
+    datagram: () => datagrams.send('sent'),
+  };
+  datagrams.connect(otherPort, '127.0.0.1', () => {
+    const socket = connect().on('connect', () => {
+      // The first time, each way has code to load, for which no write waits.
+      if (way === 'log') process.stdout.write('');
+      else if (way.startsWith('write')) fs.writeFileSync(1, '');
+      for (let i = 0; i < 50; i++) socket.write('x');
+      ways[way]();
+      for (;;);
+    });
+  });
+}
+
+test('what a process wrote before it said so is not lost when it is killed in answer', async () => {
+  const program = `${scratchDir({ 'main.cjs': `(${writeAndTell})(process.argv.slice(2))` })}/main.cjs`;
+  for (const way of ['log', 'writeSync', 'writeFileSync', 'write', 'send', 'socket', 'datagram']) {
+    const kill = () => child.kill('SIGKILL');
+    let received = '';
+    const take = (chunk) => (`${chunk}` === '!' ? kill() : (received += chunk));
+    const server = net.createServer((socket) => socket.on('data', take)).listen(0, '127.0.0.1');
+    const datagrams = require('node:dgram').createSocket('udp4', kill).bind(0, '127.0.0.1');
+    await Promise.all([once(server, 'listening'), once(datagrams, 'listening')]);
+    const child = fork(program, [way, server.address().port, datagrams.address().port], { silent: true });
+    child.on('message', kill).stdout.on('data', kill);
+    await once(child, 'exit');
+    await Promise.all([once(server.close(), 'close'), once(datagrams.close(), 'close')]);
+    assert.equal(received.length, 50, way);
+  }
+});

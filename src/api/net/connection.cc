@@ -126,18 +126,24 @@ int Connection::attach(int fd) {
   return 0;
 }
 
+void Connection::note_sent(size_t count) {
+  room_ -= std::min<size_t>(room_, charge_for(count));
+  if (asks_) io().realm.loop().expect_answer();
+  note_activity();
+}
+
 int Connection::send_queued(int flags) {
   take_back();
+  // Bytes that were reported as sent must not be overtaken: the peer that gets these may answer with a signal.
+  if (queued_bytes() > 0) io().outbox.hurry();
   while (error_ == 0 && queued_bytes() > 0) {
     std::array<iovec, kPartsPerSend> storage;  // NOLINT(*-member-init): front() fills what is used
     const WriteQueue::Batch batch = queue_->front(storage);
     const ssize_t count = write_some(fd(), kind_, batch.parts, batch.attached, flags);
     if (count >= 0) {
       queue_->consume(static_cast<size_t>(count));
-      room_ -= std::min<size_t>(room_, charge_for(count));
       promised_ -= std::min<size_t>(promised_, count);
-      if (asks_) io().realm.loop().expect_answer();
-      note_activity();
+      note_sent(static_cast<size_t>(count));
     } else if (count != -EAGAIN) {
       error_ = static_cast<int16_t>(count);
     } else if (std::exchange(promised_, 0) > 0) {
@@ -194,7 +200,8 @@ void Connection::take_back() {
   Outbox::Parcel parcel = io().outbox.take_back(fd());
   queue_ = std::move(parcel.queue);
   error_ = static_cast<int16_t>(parcel.error);
-  if (std::exchange(promised_, queue_->size()) != queue_->size()) room_ = 0;
+  const size_t sent = std::exchange(promised_, queue_->size()) - queue_->size();
+  if (sent > 0) note_sent(sent);
 }
 
 // Sends made back to back wake their peers less often, and leave the caches to the handlers: a third less time for

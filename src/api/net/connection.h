@@ -57,6 +57,7 @@ class Connection : public Stream, public Watch {
   WriteQueue& queue();
   void update_interest();
   int flush_in_batch();
+  void note_sent(size_t count);
   void note_activity() { last_active_ms_ = io().realm.loop().clock().elapsed_ms(); }
 
   Kind kind_ = Kind::kInvalid;

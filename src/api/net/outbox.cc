@@ -28,7 +28,7 @@ bool Outbox::keep(int socket, std::unique_ptr<WriteQueue>& queue) {
   if (std::cmp_greater_equal(socket, parcels_.size())) parcels_.resize(static_cast<size_t>(socket) + 1);
   parcels_[socket].queue = std::move(queue);
   ++kept_;
-  has_unsent_ = true;
+  if (unsent_.empty() || unsent_.back() != socket) unsent_.push_back(socket);
   if (!std::exchange(is_watching_, true)) wake_.notify_one();
   return true;
 }
@@ -37,9 +37,15 @@ Outbox::Parcel Outbox::take_back(int socket) {
   const std::scoped_lock lock(mutex_);
   if (--kept_ == 0) {
     ++times_emptied_;
-    has_unsent_ = false;
+    unsent_.clear();
   }
   return std::exchange(parcels_[socket], {});
+}
+
+void Outbox::hurry() {
+  if (kept_ == 0) return;  // only the caller's thread changes this
+  const std::scoped_lock lock(mutex_);
+  send_all();
 }
 
 // It sleeps between rounds instead of being woken, because waking a thread costs as much as the send that was put off.
@@ -48,17 +54,16 @@ void Outbox::watch() {
   while (!is_closing_) {
     wake_.wait(lock, [this] { return is_watching_ || is_closing_; });
     const uint64_t emptied_before = times_emptied_;
-    const bool had_unsent = has_unsent_;
+    const bool had_unsent = !unsent_.empty();
     wake_.wait_for(lock, kRound, [this] { return is_closing_; });
     if (times_emptied_ != emptied_before) continue;
     if (had_unsent) send_all();
-    is_watching_ = has_unsent_;
+    is_watching_ = !unsent_.empty();
   }
 }
 
 void Outbox::send_all() {
-  has_unsent_ = false;
-  for (int socket = 0; std::cmp_less(socket, parcels_.size()); ++socket) {
+  for (const int socket : unsent_) {
     auto& [queue, error] = parcels_[socket];
     while (queue && queue->size() > 0 && error == 0) {
       iovec part{};
@@ -67,6 +72,7 @@ void Outbox::send_all() {
       count < 0 ? void(error = static_cast<int>(count)) : queue->consume(static_cast<size_t>(count));
     }
   }
+  unsent_.clear();
 }
 
 }  // namespace rondo::net

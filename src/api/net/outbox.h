@@ -32,6 +32,8 @@ class Outbox {
   // Takes the queue, unless there is no thread to look after it. The socket must stay open until take_back().
   bool keep(int socket, std::unique_ptr<WriteQueue>& queue);
   Parcel take_back(int socket);
+  // Sends now what the thread would send later.
+  void hurry();
 
  private:
   bool start_thread();
@@ -42,9 +44,9 @@ class Outbox {
   std::condition_variable wake_;
   std::optional<pthread_t> thread_;
   std::vector<Parcel> parcels_;  // by descriptor
+  std::vector<int> unsent_;      // their descriptors, oldest first, and some that were taken back since
   size_t kept_ = 0;
   uint64_t times_emptied_ = 0;
-  bool has_unsent_ = false;
   bool is_watching_ = false;
   bool is_closing_ = false;
 };

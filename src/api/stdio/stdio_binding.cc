@@ -6,7 +6,8 @@ namespace rondo::stdio {
 namespace {
 
 // Gives zero, an error, or what a full pipe or socket did not take. Files and terminals are waited for.
-Result<std::variant<int, Bytes>> write_bytes(int fd, net::Kind kind, ByteView bytes) {
+Result<std::variant<int, Bytes>> write_bytes(Loop& loop, int fd, net::Kind kind, ByteView bytes) {
+  loop.flush_corked();  // whoever reads this may answer with a signal
   while (!bytes.empty()) {
     iovec part{.iov_base = const_cast<uint8_t*>(bytes.data()), .iov_len = bytes.size()};  // NOLINT(*-const-cast)
     const ssize_t count = net::write_some(fd, kind, {&part, 1});
@@ -23,8 +24,8 @@ Result<std::variant<int, Bytes>> write_bytes(int fd, net::Kind kind, ByteView by
   return 0;
 }
 
-Result<std::variant<int, Bytes>> write_text(int fd, net::Kind kind, std::string_view text) {
-  return write_bytes(fd, kind, as_bytes(text));
+Result<std::variant<int, Bytes>> write_text(Loop& loop, int fd, net::Kind kind, std::string_view text) {
+  return write_bytes(loop, fd, kind, as_bytes(text));
 }
 
 constexpr std::array kBindings{
