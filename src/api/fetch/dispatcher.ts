@@ -38,6 +38,14 @@ function optionsOf(exchange: Exchange): object {
   return { origin: url.origin, path, method, headers, body: content, upgrade, maxRedirections: 0 };
 }
 
+/** An Agent of undici's that was given no options. */
+export function isPlainAgent(dispatcher: Dispatcher): boolean {
+  const key = Object.getOwnPropertySymbols(dispatcher).find(({ description }) => description === 'options');
+  if (key === undefined || dispatcher.constructor.name !== 'Agent' || Object.hasOwn(dispatcher, 'dispatch'))
+    return false;
+  return Object.values(Reflect.get(dispatcher, key)).every((value) => value === undefined || value === Infinity);
+}
+
 export function dispatch(dispatcher: Dispatcher, exchange: Exchange): void {
   let abort: Controller['abort'] | undefined;
   const aborted = (): Error => new Error('The operation was aborted');

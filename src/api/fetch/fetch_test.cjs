@@ -283,3 +283,26 @@ test('an upload whose source reuses one buffer arrives whole, in chunks of any s
     assert.equal(await response.text(), sent.digest('hex'));
   });
 });
+
+test('the dispatcher that undici leaves when it loads does not take a request past the proxy', () =>
+  withServer(describeRequest, async (url) => {
+    class Agent {
+      constructor(connect) {
+        this[Symbol('options')] = { maxOrigins: Infinity, connect };
+      }
+      dispatch(_options, handler) {
+        handler.onError(Object.assign(new Error('dispatched'), { code: 'OWN' }));
+      }
+    }
+    const key = Symbol.for('undici.globalDispatcher.1');
+    const restore = http.setGlobalProxyFromEnv({ http_proxy: url });
+    try {
+      globalThis[key] = new Agent();
+      assert.equal((await json(`${url}/a`)).url, `${url}/a`);
+      globalThis[key] = new Agent({ timeout: 1 });
+      await assert.rejects(fetch(url), causedBy('OWN'));
+    } finally {
+      restore();
+      delete globalThis[key];
+    }
+  }));

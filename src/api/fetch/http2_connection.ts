@@ -100,7 +100,9 @@ class Transfer implements Upstream {
   }
 
   #setPaused(isPaused: boolean): void {
+    if (this.#exchange === undefined) return;
     this.#isPaused = isPaused;
+    this.#connection.setAwaited(this, !isPaused);
     this.#stream[kState].setReading(!isPaused);
   }
 
@@ -155,8 +157,10 @@ export class Http2Connection implements Shared {
   readonly #socket: Socket;
   readonly #session: ClientHttp2Session;
   readonly #transfers = new Set<Transfer>();
+  /** Those that are not paused. As over HTTP/1, a body that nobody reads does not keep the process alive. */
+  readonly #awaited = new Set<Transfer>();
   /** In elapsedMs(), while it is idle. */
-  #deadline = Number.POSITIVE_INFINITY;
+  #deadline = elapsedMs() + usualIdleMs;
 
   constructor(route: string, socket: Socket, reassign: (exchange: Exchange) => void) {
     this.reassign = reassign;
@@ -168,6 +172,7 @@ export class Http2Connection implements Shared {
       stopSharing(route, this);
       withdraw(this);
     });
+    socket._handle?.unref();
     share(route, this);
     enrol(this);
   }
@@ -195,12 +200,11 @@ export class Http2Connection implements Shared {
     try {
       stream = this.#session.request(fields, { endStream: exchange.body === undefined });
     } catch (error) {
-      this.#restIfIdle();
       return exchange.fail(error); // a field that HTTP/2 forbids
     }
     const transfer = new Transfer(this, stream, exchange);
     this.#transfers.add(transfer);
-    this.#socket._handle?.ref();
+    this.setAwaited(transfer, true);
     exchange.onSending();
     exchange.watcher?.onHeadSent(linesOf(fields), this.#socket);
     transfer.sendBody(exchange);
@@ -208,13 +212,14 @@ export class Http2Connection implements Shared {
 
   forget(transfer: Transfer): void {
     this.#transfers.delete(transfer);
-    this.#restIfIdle();
+    this.setAwaited(transfer, false);
+    if (this.#transfers.size === 0) this.#deadline = elapsedMs() + usualIdleMs;
   }
 
-  #restIfIdle(): void {
-    if (this.#transfers.size > 0) return;
-    this.#deadline = elapsedMs() + usualIdleMs;
-    this.#socket._handle?.unref();
+  setAwaited(transfer: Transfer, isAwaited: boolean): void {
+    if (isAwaited) this.#awaited.add(transfer);
+    else this.#awaited.delete(transfer);
+    this.#socket._handle?.setReferenced(this.#awaited.size > 0);
   }
 
   checkTimeout(now: number): void {

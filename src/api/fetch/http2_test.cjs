@@ -1,11 +1,13 @@
 const assert = require('node:assert/strict');
+const { execFile } = require('node:child_process');
 const { once } = require('node:events');
 const http2 = require('node:http2');
 const https = require('node:https');
 const net = require('node:net');
 const { Readable } = require('node:stream');
+const { promisify } = require('node:util');
 const { loopbackCredentials } = require('../../../tests/certificates.cjs');
-const { test } = require('../../../tests/harness.cjs');
+const { test, scratchDir, withStress } = require('../../../tests/harness.cjs');
 const { describeRequest, serving } = require('./test_servers.cjs');
 
 const { ca, credentials } = loopbackCredentials();
@@ -106,3 +108,16 @@ test('a connection that is full or going away gets no more requests', () => {
   };
   return withServer(answer, use, { settings: { maxConcurrentStreams: 1 } });
 });
+
+test('a body that is left unread does not keep the process alive, and one that is read later does', () =>
+  withServer(
+    (_request, response) => response.end(large),
+    async (url) => {
+      const program = `Promise.all([fetch('${url}'), fetch('${url}')]).then((kept) => {
+        globalThis.kept = kept;
+        process.once('beforeExit', () => kept[0].bytes().then(({ length }) => console.log(length)));
+      })`;
+      const env = withStress({ NODE_EXTRA_CA_CERTS: `${scratchDir({ ca })}/ca` });
+      assert.equal((await promisify(execFile)(process.execPath, ['-e', program], { env })).stdout, `${large.length}\n`);
+    },
+  ));

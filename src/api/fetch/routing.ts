@@ -60,9 +60,12 @@ export function send(exchange: Exchange, given: Dispatcher | undefined): void {
   const { url } = exchange;
   const origin = checkedOrigin(url);
   const dispatcher = given ?? globals[newerGlobal] ?? globals[olderGlobal];
-  if (dispatcher !== undefined) return dispatchers().dispatch(dispatcher, exchange);
-  if (reports.some(isHeard)) reporting().report(exchange);
   const env = globalProxyEnv();
   const proxy = env && proxies().proxyFor(env, url);
+  // Merely loading undici leaves a global one, which must not take requests past the proxy.
+  const yieldsToProxy =
+    given === undefined && dispatcher !== undefined && proxy !== undefined && dispatchers().isPlainAgent(dispatcher);
+  if (dispatcher !== undefined && !yieldsToProxy) return dispatchers().dispatch(dispatcher, exchange);
+  if (reports.some(isHeard)) reporting().report(exchange);
   assign(exchange, proxy === undefined ? origin : `${origin} ${proxy.url.href}`, proxy);
 }
