@@ -117,7 +117,7 @@ export class Database {
     native.configure(handle, Config.quotedStringsInDdl, options.quotedStrings);
     native.configure(handle, Config.defensive, options.defensive);
     native.configure(handle, Config.loadExtension, options.allowExtension);
-    for (const [which, value] of options.limits.entries()) native.limit(handle, which, value);
+    for (const [which, value] of options.limits.entries()) if (value >= 0) native.limit(handle, which, value);
     this.#loadsExtensions = options.allowExtension;
     this.#current = new Link(handle, this);
   }

@@ -21,10 +21,18 @@ Result<void> close_database(Database& database) {
   return {};
 }
 
+bool has_file(sqlite3* db) {
+  for (int i = 0; const char* schema = sqlite3_db_name(db, i); ++i) {
+    const char* file = sqlite3_db_filename(db, schema);
+    if (file != nullptr && *file != '\0') return true;
+  }
+  return false;
+}
+
 // Closing moves the write-ahead log into the file, so that a copy of the file alone is whole.
-void close_all(Connections& connections) {
+void close_files(Connections& connections) {
   for (Connection* connection : std::vector(connections.all.begin(), connections.all.end())) {
-    if (!connection->is_in_use()) connection->close();
+    if (!connection->is_in_use() && has_file(connection->db())) connection->close();
   }
 }
 
@@ -106,7 +114,7 @@ Result<void> deserialize(Database& database, ByteView image, const std::string& 
 constexpr std::array kBindings{
     expose<open_database, "open", "path", "readOnly", "timeout">,
     expose<close_database, "close", "database">,
-    expose<close_all, "closeAll">,
+    expose<close_files, "closeFiles">,
     expose<exec, "exec", "database", "sql">,
     expose<configure, "configure", "database", "option", "isOn">,
     expose<limit, "limit", "database", "which", "value">,

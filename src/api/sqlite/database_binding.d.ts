@@ -2,7 +2,7 @@ export type DatabaseHandle = { readonly database: unique symbol };
 
 export function open(path: string | Uint8Array, readOnly: boolean, timeout: number): DatabaseHandle;
 export function close(database: DatabaseHandle): void;
-export function closeAll(): void;
+export function closeFiles(): void;
 export function exec(database: DatabaseHandle, sql: string): void;
 export function configure(database: DatabaseHandle, option: number, isOn: boolean): void;
 /** Returns the old value. A negative one only reads. */

@@ -1,11 +1,11 @@
 // A database from its opening to its closing: what its statements, sessions and functions share.
 import { atExit } from '../../engine/lifecycle.ts';
 import { channel } from '../diagnostics_channel/channel.ts';
-import { close, closeAll, type DatabaseHandle, setListener } from './database_binding.js';
+import { close, closeFiles, type DatabaseHandle, setListener } from './database_binding.js';
 
 const queries = channel('sqlite.db.query');
 
-atExit(closeAll);
+atExit(closeFiles);
 
 /** Whoever has the handle, even C++ during a call, then keeps `kept` from being collected. */
 export function keepWith<Handle extends object>(handle: Handle, kept: object): Handle {

@@ -127,7 +127,13 @@ export class Query {
   }
 }
 
-const step = (done: boolean, value: unknown) => ({ __proto__: null, done, value });
+function step(done: boolean, value: unknown): object {
+  // V8 takes its slow path to put anything but a constant in such a literal.
+  const result: Row = { __proto__: null, done: false, value: null };
+  result.done = done;
+  result.value = value;
+  return result;
+}
 
 class StatementIterator {
   readonly #query: Query;
