@@ -52,6 +52,11 @@ function toBigInt(value: unknown, name: string, least: number): bigint {
   return BigInt(value);
 }
 
+export function validateValue(value: unknown): void {
+  if (typeof value === 'bigint') toBigInt(value, 'val', 0);
+  else validateInteger(value, 'val', 0);
+}
+
 function validatePercentile(value: unknown, name: string): asserts value is number {
   validateNumber(value, name);
   if (!(value > 0 && value <= 100)) throw outOfRange(name, '> 0 && <= 100', value);
@@ -261,9 +266,9 @@ for (const [index, name] of ['count', 'min', 'max', 'exceeds'].entries()) {
 export class RecordableHistogram extends Histogram {
   record(value: number | bigint): void {
     const tally = tallyOf(this);
-    if (typeof value === 'bigint') return hdr.record(tally.flush(), toBigInt(value, 'val', 0));
-    validateInteger(value, 'val', 0);
-    tally.record(value);
+    validateValue(value);
+    if (typeof value === 'bigint') hdr.record(tally.flush(), value);
+    else tally.record(value);
   }
 
   recordDelta(): void {

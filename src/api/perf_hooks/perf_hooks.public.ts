@@ -3,6 +3,7 @@ import { Performance, performance } from './performance.ts';
 
 const timeline = lazy(() => import('./timeline.globals.ts'));
 const histograms = lazy(() => import('./histogram.ts'));
+const windows = lazy(() => import('./sliding_window.ts'));
 const loopTiming = lazy(() => import('./loop_timing.ts'));
 const functionTiming = lazy(() => import('./timerify.ts'));
 
@@ -28,6 +29,7 @@ export default defineLazy(
     ...exportsOf(timeline, 'PerformanceEntry', 'PerformanceMark', 'PerformanceMeasure', 'PerformanceResourceTiming'),
     ...exportsOf(timeline, 'PerformanceObserver', 'PerformanceObserverEntryList'),
     ...exportsOf(histograms, 'createHistogram', 'monitorEventLoopDelay'),
+    ...exportsOf(windows, 'createSlidingWindowHistogram'),
     ...exportsOf(loopTiming, 'eventLoopUtilization'),
     ...exportsOf(functionTiming, 'timerify'),
   },

@@ -1,6 +1,6 @@
 // The expected figures are Node's.
 const assert = require('node:assert/strict');
-const { createHistogram } = require('node:perf_hooks');
+const { createHistogram, createSlidingWindowHistogram } = require('node:perf_hooks');
 const { test } = require('../../../tests/harness.cjs');
 
 function histogramOf(values, options) {
@@ -58,4 +58,17 @@ test('a corrected value brings those that its pause hid', () => {
   corrected.recordCorrected(90_001, 7);
   const plain = histogramOf(Array.from({ length: 12_857 }, (_, i) => 90_001 - 7 * i));
   assert.deepEqual(corrected.toJSON(), plain.toJSON());
+});
+
+test('a sliding window forgets whole chunks', async () => {
+  const counted = createSlidingWindowHistogram({ chunks: 2, recordsPerChunk: 3 });
+  const oldest = [1, 2, 3, 4, 5, 6, 7].map((value) => counted.record(value) ?? counted.snapshot().min);
+  assert.deepEqual(oldest, [1, 1, 1, 1, 1, 1, 4]);
+  counted.reset();
+  counted.record(9n);
+  assert.equal(counted.snapshot().count, 1);
+  const timed = createSlidingWindowHistogram({ chunks: 2, chunkDuration: 1 });
+  timed.record(1);
+  await new Promise((resolve) => setTimeout(resolve, 5));
+  assert.equal(timed.snapshot().count, 0);
 });
