@@ -54,7 +54,8 @@ class Walk {
 
   constructor(pattern: unknown, given: unknown = {}) {
     validateObject(given, 'options');
-    const { cwd, exclude, withFileTypes, followSymlinks = false } = given as Options;
+    const { cwd, exclude, withFileTypes } = given as Options;
+    const followSymlinks = (given as Options).followSymlinks ?? false;
     validateBoolean(followSymlinks, 'options.followSymlinks');
     this.#root = pathText(toPath(cwd ?? '.', 'options.cwd'));
     this.#withFileTypes = Boolean(withFileTypes);

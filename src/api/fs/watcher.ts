@@ -42,10 +42,9 @@ export class FSWatcher extends EventEmitter {
   constructor(path: Path, options: EncodingOptions) {
     super();
     const { encoding, signal } = options;
-    const persistent = options.persistent ?? true;
-    const recursive = options.recursive ?? false;
+    const persistent = Boolean(options.persistent ?? true);
+    const recursive = options.recursive || false;
     const throwIfNoEntry = options.throwIfNoEntry ?? true;
-    validateBoolean(persistent, 'options.persistent');
     validateBoolean(recursive, 'options.recursive');
     validateBoolean(throwIfNoEntry, 'options.throwIfNoEntry');
     const ignores = toIgnoreFilter(options.ignore);

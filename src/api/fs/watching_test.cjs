@@ -70,3 +70,9 @@ test('watchFile reports a missing file once, and then its arrival', async () => 
   fs.unwatchFile(file);
   assert.deepStrictEqual(sizes, [0, 3]);
 });
+
+test('options may be numbers where Node lets them be', () => {
+  const watcher = fs.watch(scratchDir(), { persistent: 0, recursive: 0 });
+  assert.ok(!process.getActiveResourcesInfo().includes('FSEventWrap'));
+  watcher.close();
+});

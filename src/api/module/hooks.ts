@@ -67,9 +67,9 @@ class ModuleHooks {
 }
 
 export function registerHooks({ resolve, load }: Partial<Pick<ModuleHooks, 'resolve' | 'load'>>): ModuleHooks {
-  if (resolve !== undefined) validateFunction(resolve, 'hooks.resolve');
-  if (load !== undefined) validateFunction(load, 'hooks.load');
-  const hooks = new ModuleHooks(resolve, load);
+  if (resolve) validateFunction(resolve, 'hooks.resolve');
+  if (load) validateFunction(load, 'hooks.load');
+  const hooks = new ModuleHooks(resolve || undefined, load || undefined);
   setRegistered([...registered, hooks]);
   return hooks;
 }

@@ -24,12 +24,16 @@ export function javaScriptFormat(format: string): string | undefined {
   return format === 'typescript' ? undefined : format.replace('-typescript', '');
 }
 
-export function stripTypeScriptTypes(code: string, options: { mode?: string; sourceUrl?: string } = {}): string {
+export function stripTypeScriptTypes(
+  code: string,
+  options: { mode?: string; sourceUrl?: string; sourceMap?: unknown } = {},
+): string {
   warnExperimental('stripTypeScriptTypes');
   validateString(code, 'code');
   validateObject(options, 'options');
   const { mode = 'strip', sourceUrl = '' } = options;
   validateOneOf(mode, 'options.mode', ['strip']);
   validateString(sourceUrl, 'options.sourceUrl');
+  validateOneOf(options.sourceMap, 'options.sourceMap', [false, undefined]);
   return stripper().blankTypes(code, sourceUrl) + (sourceUrl && `\n\n//# sourceURL=${sourceUrl}`);
 }

@@ -100,7 +100,9 @@ export class MockTimers {
     Object.defineProperty(target, name, { value, writable: true, configurable: true });
   }
 
-  enable({ apis = Object.keys(patchers), now = 0 }: { apis?: unknown; now?: unknown } = {}): void {
+  enable(options?: { apis?: unknown; now?: unknown } | null): void {
+    const apis = options?.apis || Object.keys(patchers);
+    const now = options?.now ?? 0;
     if (this.#clock !== undefined) throw invalidState('MockTimers is already enabled!');
     validateStringArray(apis, 'options.apis');
     const unknown = apis.find((api) => !Object.hasOwn(patchers, api));
