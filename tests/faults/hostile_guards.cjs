@@ -173,7 +173,7 @@ const guards = [
   // No signal has this number.
   [/\bproc_raise$/, ([, ...rest]) => [4096, ...rest]],
   // A handler that throws would rightly end the process.
-  [/setUncaughtExceptionCaptureCallback$/, ([handler]) => [typeof handler === 'function' ? () => {} : handler]],
+  [/(set|add)UncaughtExceptionCaptureCallback$/, ([handler]) => [typeof handler === 'function' ? () => {} : handler]],
 
   // These only sound alike, or act on nothing but their receiver. A cluster forks the scratch folder's `file`.
   [
@@ -186,6 +186,7 @@ const guards = [
   ],
   [/(Params|Headers|FormData)#get$|WebSocket#send$|MessagePort#start$|locks\.request$|^dgram\.createSocket$/, asGiven],
   [/^diagnostics_channel\.BoundedChannel#run$/, asGiven],
+  [/^inspector\b.*\bSession#(connect|connectToMainThread|post)$/, asGiven],
   [/^(sqlite|database|statement|tags|wasi|v8\.GCProfiler)\b/, asGiven],
 ];
 
