@@ -139,3 +139,11 @@ test('the experimental functions make objects and shared memory, and post a fina
   assert.equal(globalThis.posted, undefined);
   while (globalThis.posted === undefined) await new Promise(setImmediate);
 });
+
+test("an add-on's own SQLite is not replaced by the one that node:sqlite has loaded", () => {
+  const source = `#include <node_api.h>
+    extern "C" int sqlite3_libversion_number() { return 7; }
+    NAPI_MODULE_INIT() { napi_create_int32(env, sqlite3_libversion_number(), &exports); return exports; }`;
+  new (require('node:sqlite').DatabaseSync)(':memory:').close();
+  assert.equal(require(compile(`${scratchDir({ 'own.cpp': source })}/own.cpp`, 'own')), 7);
+});
