@@ -2,6 +2,7 @@
 // It makes no stream objects, and a short request goes straight to the socket's handle, in one send.
 import { elapsedMs } from '../../engine/engine_binding.js';
 import { lazy } from '../../engine/lazy.ts';
+import { nextTick } from '../../engine/ticks.ts';
 import type { Buffer } from '../buffer/buffer.ts';
 import { isByteArray } from '../buffer/fast_buffer.ts';
 import type { Head } from '../http/head.ts';
@@ -103,8 +104,8 @@ export class ClientConnection extends MessageReader implements Upstream {
         this.#dialing = dial(proxy?.url ?? exchange.url, undefined, offersHttp2, onReady, this.#fail);
       }
     } catch (error) {
-      negotiation?.fail(error);
-      return exchange.fail(error);
+      this.#dialing = { resume() {}, abort() {} };
+      nextTick(this.#fail, error);
     }
     this.#exchange = exchange;
     exchange.carrier = this;

@@ -18,7 +18,17 @@ import { pump } from './upload.ts';
 /** A request that the server refused, or had not begun when it went away, is sent again this often. */
 const mostRefusals = 3;
 const largestUnawaitedChunk = 2048;
-const sessionOptions = { settings: { enablePush: false }, maxHeaderListPairs: 2000, strictSingleValueFields: false };
+/** There are no more stream ids. */
+const mostRequests = 2 ** 30 - 1;
+/** A connection whose ping has gone unanswered this long gets no more requests. */
+const patienceMs = 1000;
+const sessionOptions = {
+  // The usual windows let only 64 KB through for each round trip.
+  settings: { enablePush: false, initialWindowSize: 2 * 1024 * 1024 },
+  connectionWindowSize: 16 * 1024 * 1024,
+  maxHeaderListPairs: 2000,
+  strictSingleValueFields: false,
+};
 const ignore = (): void => {};
 
 /** Names and values in turn. */
@@ -116,7 +126,10 @@ class Transfer implements Upstream {
     if (exchange === undefined) return undefined;
     this.#exchange = exchange.carrier = undefined;
     const state = this.#stream[kState];
-    if (!state.released) state.close(constants.NGHTTP2_CANCEL);
+    if (!state.released) {
+      state.close(constants.NGHTTP2_CANCEL);
+      if (!state.peerEnded) this.#connection.checkPeer();
+    }
     this.#connection.forget(this);
     return exchange;
   }
@@ -159,6 +172,9 @@ export class Http2Connection implements Shared {
   readonly #transfers = new Set<Transfer>();
   /** Those that are not paused. As over HTTP/1, a body that nobody reads does not keep the process alive. */
   readonly #awaited = new Set<Transfer>();
+  #requestCount = 0;
+  /** In elapsedMs(), while a ping is unanswered. */
+  #pingDeadline: number | undefined = undefined;
   /** In elapsedMs(), while it is idle. */
   #deadline = elapsedMs() + usualIdleMs;
 
@@ -180,8 +196,19 @@ export class Http2Connection implements Shared {
   get hasRoom(): boolean {
     // The sweep is late if the loop has been blocked.
     if (this.#transfers.size === 0) this.checkTimeout(elapsedMs());
+    if (this.#requestCount === mostRequests) return false;
+    if (this.#pingDeadline !== undefined && elapsedMs() >= this.#pingDeadline) return false;
     const { closed, destroyed, remoteSettings } = this.#session[kState];
     return !closed && !destroyed && this.#transfers.size < Math.max(remoteSettings.maxConcurrentStreams as number, 1);
+  }
+
+  /** After a request was given up: if the path has gone dead, its repeats would otherwise keep the connection in use. */
+  checkPeer(): void {
+    if (this.#pingDeadline !== undefined || this.#session.destroyed) return;
+    this.#pingDeadline = elapsedMs() + patienceMs;
+    this.#session.ping(() => {
+      this.#pingDeadline = undefined;
+    });
   }
 
   /** Bytes have moved lately. */
@@ -202,6 +229,7 @@ export class Http2Connection implements Shared {
     } catch (error) {
       return exchange.fail(error); // a field that HTTP/2 forbids
     }
+    this.#requestCount++;
     const transfer = new Transfer(this, stream, exchange);
     this.#transfers.add(transfer);
     this.setAwaited(transfer, true);

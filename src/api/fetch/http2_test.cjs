@@ -121,3 +121,32 @@ test('a body that is left unread does not keep the process alive, and one that i
       assert.equal((await promisify(execFile)(process.execPath, ['-e', program], { env })).stdout, `${large.length}\n`);
     },
   ));
+
+test('requests that keep timing out leave a connection whose path has gone dead', () =>
+  withServer(describeRequest, (target) => {
+    const relay = net.createServer((near) => {
+      const far = net.connect(new URL(target).port, '127.0.0.1').on('error', () => {});
+      near.pipe(far).pipe(near);
+    });
+    const use = async (url, sockets) => {
+      await text(url);
+      for (const socket of sockets) socket.unpipe();
+      const tryOnce = () => text(url, { signal: AbortSignal.timeout(250) }).catch(() => undefined);
+      let tries = 1;
+      while (!(await tryOnce())) assert.ok(++tries < 40);
+      assert.ok(sockets.size > 1);
+    };
+    return serving(relay, use, 'https');
+  }));
+
+test('a connection that cannot even be begun fails each request that waited for it', async () => {
+  const tls = require('node:tls');
+  const usual = tls.DEFAULT_MIN_VERSION;
+  await withServer(describeRequest, (url) => {
+    tls.DEFAULT_MIN_VERSION = 'none';
+    const isRefusal = ({ cause }) => cause.code === 'ERR_TLS_INVALID_PROTOCOL_VERSION';
+    const outcomes = times(2, () => assert.rejects(fetch(url), isRefusal));
+    tls.DEFAULT_MIN_VERSION = usual;
+    return outcomes;
+  });
+});
