@@ -189,6 +189,7 @@ int Connection::put_off() {
   if (size == 0) return 0;
   if (room_ < charge_for(size)) room_ = room_to_send(fd());
   if (room_ < charge_for(size) || !io().outbox.keep(fd(), queue_)) return flush();
+  if (io().realm.loop().steering() != nullptr) io().outbox.forgo_ring();
   promised_ = static_cast<uint32_t>(size);
   in_outbox_ = true;
   return 0;
@@ -221,6 +222,7 @@ int Connection::flush_in_batch() {
   // Even if it is closed meanwhile, a Stream lasts until a later close phase.
   loop.after_phase([this] {
     batched_ = false;
+    io().outbox.hurry();
     flush_unobserved();
   });
   return put_off();

@@ -1,11 +1,26 @@
 #include "api/net/outbox.h"
 
+#include <algorithm>
+#include <array>
 #include <utility>
 
 #include "api/net/descriptor.h"
 #include "base/quiet_thread.h"
 
 namespace rondo::net {
+namespace {
+
+bool has_unsent(const Outbox::Parcel& parcel) { return parcel.queue && parcel.queue->size() > 0 && parcel.error == 0; }
+
+void note_outcome(Outbox::Parcel& parcel, ssize_t count) {
+  if (count >= 0) {
+    parcel.queue->consume(static_cast<size_t>(count));
+  } else if (count != -EAGAIN) {
+    parcel.error = static_cast<int>(count);
+  }
+}
+
+}  // namespace
 
 Outbox::~Outbox() {
   if (!thread_) return;
@@ -45,7 +60,27 @@ Outbox::Parcel Outbox::take_back(int socket) {
 void Outbox::hurry() {
   if (kept_ == 0) return;  // only the caller's thread changes this
   const std::scoped_lock lock(mutex_);
+  if (uses_ring_) send_together();
   send_all();
+}
+
+// Whatever this leaves, such as the rest of a send, is for send_all().
+void Outbox::send_together() {
+  using Send = SocketRing::Send;
+  for (std::span rest(unsent_); rest.size() >= SocketRing::kLeastAtOnce;) {
+    std::array<Send, SocketRing::kMostAtOnce> sends;  // NOLINT(*-member-init): filled as far as it is used
+    size_t count = 0;
+    for (; !rest.empty() && count < sends.size(); rest = rest.subspan(1)) {
+      const int socket = rest.front();
+      if (!has_unsent(parcels_[socket])) continue;
+      if (std::ranges::contains(std::span(sends).first(count), socket, &Send::socket)) continue;
+      sends[count].socket = socket;
+      parcels_[socket].queue->front({&sends[count++].bytes, 1});
+    }
+    const std::span used = std::span(sends).first(count);
+    ring_.send(used);
+    for (const Send& each : used) note_outcome(parcels_[each.socket], each.result);
+  }
 }
 
 // It sleeps between rounds instead of being woken, because waking a thread costs as much as the send that was put off.
@@ -64,12 +99,12 @@ void Outbox::watch() {
 
 void Outbox::send_all() {
   for (const int socket : unsent_) {
-    auto& [queue, error] = parcels_[socket];
-    while (queue && queue->size() > 0 && error == 0) {
+    Parcel& parcel = parcels_[socket];
+    while (has_unsent(parcel)) {
       iovec part{};
-      const ssize_t count = write_some(socket, Kind::kTcp, queue->front({&part, 1}).parts);
+      const ssize_t count = write_some(socket, Kind::kTcp, parcel.queue->front({&part, 1}).parts);
       if (count == -EAGAIN) break;
-      count < 0 ? void(error = static_cast<int>(count)) : queue->consume(static_cast<size_t>(count));
+      note_outcome(parcel, count);
     }
   }
   unsent_.clear();

@@ -11,6 +11,7 @@
 #include <optional>
 #include <vector>
 
+#include "api/net/socket_ring.h"
 #include "api/net/write_queue.h"
 
 namespace rondo::net {
@@ -34,10 +35,13 @@ class Outbox {
   Parcel take_back(int socket);
   // Sends now what the thread would send later.
   void hurry();
+  // From then on, each socket gets a system call of its own.
+  void forgo_ring() { uses_ring_ = false; }
 
  private:
   bool start_thread();
   void watch();
+  void send_together();
   void send_all();
 
   std::mutex mutex_;
@@ -45,6 +49,8 @@ class Outbox {
   std::optional<pthread_t> thread_;
   std::vector<Parcel> parcels_;  // by descriptor
   std::vector<int> unsent_;      // their descriptors, oldest first, and some that were taken back since
+  SocketRing ring_;
+  bool uses_ring_ = true;
   size_t kept_ = 0;
   uint64_t times_emptied_ = 0;
   bool is_watching_ = false;
