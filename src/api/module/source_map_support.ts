@@ -125,9 +125,10 @@ export function setSourceMapsSupport(enabled: boolean, options: Partial<Support>
 
   if (enabled && !support.enabled) {
     replacedPrepare = errorClass.prepareStackTrace;
-    errorClass.prepareStackTrace = prepareMappedStackTrace;
+    // These two fail quietly if Error is frozen.
+    Reflect.set(errorClass, 'prepareStackTrace', prepareMappedStackTrace);
   } else if (!enabled && errorClass.prepareStackTrace === prepareMappedStackTrace) {
-    errorClass.prepareStackTrace = replacedPrepare;
+    Reflect.set(errorClass, 'prepareStackTrace', replacedPrepare);
   }
   support = { enabled, nodeModules, generatedCode };
   watchGeneratedCode(enabled && generatedCode ? noteGenerated : undefined);

@@ -1,6 +1,6 @@
 const assert = require('node:assert/strict');
 const fs = require('node:fs');
-const { test, runScript, scratchDir } = require('../../../tests/harness.cjs');
+const { test, runRuntime, runScript, scratchDir } = require('../../../tests/harness.cjs');
 
 /** The files that the program leaves in its folder, by name. */
 function filesLeftBy(program, ...flags) {
@@ -19,6 +19,17 @@ test('a report has the error, the heap and the limits, and leaves out what is ex
   const { header, environmentVariables } = process.report.getReport();
   assert.ok(!('networkInterfaces' in header) && environmentVariables === undefined);
   assert.throws(() => (process.report.signal = 'SIGNONE'), { code: 'ERR_UNKNOWN_SIGNAL' });
+});
+
+test('a report leaves out what cannot be read', () => {
+  const program = () => {
+    require('node:fs').rmdirSync(process.cwd());
+    process.chdir('.');
+    const { header, javascriptStack } = process.report.getReport({ bare: Object.create(null), code: 7 });
+    console.log(header.cwd, javascriptStack.errorProperties);
+  };
+  const { stdout } = runRuntime(['-e', `(${program})()`], { cwd: scratchDir() });
+  assert.equal(stdout, "undefined { code: '7' }\n");
 });
 
 test('a report is written on request, for an exception, for a full heap and on a signal', () => {

@@ -21,6 +21,15 @@ interface Exclusions {
   excludeEnv: boolean;
 }
 
+/** A report is most wanted when things are broken, so what cannot be read is left out. */
+function unlessItThrows<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}
+
 function networkInterfaces(): object[] {
   return Object.entries(os.networkInterfaces()).flatMap(([name, addresses]) =>
     addresses.map((address) => ({ name, ...address, cidr: undefined })),
@@ -39,7 +48,7 @@ function header({ event, trigger, filename }: Occasion, excludeNetwork: boolean)
     dumpEventTimeStamp: `${now.getTime()}`,
     processId: process.pid,
     threadId: (loadBuiltin('worker_threads') as { threadId: number }).threadId,
-    cwd: process.cwd(),
+    cwd: unlessItThrows(() => process.cwd()),
     commandLine: [process.argv0, ...process.execArgv, ...process.argv.slice(1)],
     nodejsVersion: process.version,
     glibcVersionRuntime,
@@ -54,19 +63,21 @@ function header({ event, trigger, filename }: Occasion, excludeNetwork: boolean)
     osVersion: os.version(),
     osMachine: os.machine(),
     cpus: (os.cpus() as { times: object }[]).map(({ times, ...cpu }) => ({ ...cpu, ...times })),
-    networkInterfaces: excludeNetwork ? undefined : networkInterfaces(),
+    networkInterfaces: excludeNetwork ? undefined : unlessItThrows(networkInterfaces),
     host: os.hostname(),
   };
 }
 
 function javascriptStack(error: unknown): object {
   const isObject = Object(error) === error;
-  const [message, ...frames] = String((isObject && (error as Error).stack) || error).split('\n');
-  const properties = isObject ? Object.entries(error as object) : [];
+  const text = unlessItThrows(() => String((isObject && (error as Error).stack) || error));
+  const [message, ...frames] = (text ?? 'No stack.').split('\n');
+  const names = (isObject && unlessItThrows(() => Object.keys(error as object))) || [];
+  const textOf = (name: string) => unlessItThrows(() => String(Reflect.get(error as object, name)));
   return {
     message,
     stack: frames.map((frame) => frame.trim()),
-    errorProperties: Object.fromEntries(properties.map(([name, value]) => [name, String(value)])),
+    errorProperties: Object.fromEntries(names.map((name) => [name, textOf(name)])),
   };
 }
 

@@ -17,6 +17,8 @@ interface Child {
 
 interface Pass {
   name: string;
+  /** Of the tests around it and its own. Node's files lack it. */
+  names?: string[];
   children: Child[];
   passed_on_attempt: number;
   duration_ms: number;
@@ -27,6 +29,7 @@ type Attempt = Record<string, Pass | undefined>;
 /** What earlier attempts say of one test. */
 export interface Standing {
   key: string;
+  names: string[];
   attempt: number;
   passedOnAttempt: number | undefined;
   /** If it has passed, these are reported again in place of running it. */
@@ -50,13 +53,15 @@ export class EarlierAttempts {
   }
 
   /** Call it once for each test, as it is declared. */
-  standingOf({ name, location }: Declaration): Standing {
+  standingOf({ name, location }: Declaration, parent: Standing | undefined): Standing {
     const place = placeOf(location);
     const earlier = this.#declaredAt.get(place) ?? 0;
     this.#declaredAt.set(place, earlier + 1);
     const key = earlier === 0 ? place : `${place}:(${earlier})`;
     const found = this.#attempts.at(-1)?.[key];
-    const pass = found?.name === name ? found : undefined;
+    const names = [...(parent?.names ?? []), name];
+    // Suites that await declare their tests in another order once some have passed, so a key alone could mislead.
+    const pass = found?.name === name && `${found.names ?? names}` === `${names}` ? found : undefined;
     const children = (pass?.children ?? []).map(({ name, type = 'test', skip, todo, file, line, column }) => ({
       kind: type,
       name,
@@ -64,7 +69,7 @@ export class EarlierAttempts {
       body: undefined,
       location: { file, line, column },
     }));
-    return { key, attempt: this.#attempts.length, passedOnAttempt: pass?.passed_on_attempt, children };
+    return { key, names, attempt: this.#attempts.length, passedOnAttempt: pass?.passed_on_attempt, children };
   }
 }
 
@@ -74,21 +79,25 @@ export class AttemptRecorder {
   readonly #passes: Attempt = {};
   /** The finished children of the open test at each depth. */
   readonly #children: Child[][] = [];
+  readonly #openNames: string[] = [];
 
   constructor(file: string) {
     this.#file = file;
   }
 
   note(event: TestEvent): void {
-    if (event.type === 'test:start') this.#children[event.data.nesting] = [];
-    else if (event.type === 'test:pass' || event.type === 'test:fail') this.#noteResult(event.data);
+    if (event.type === 'test:pass' || event.type === 'test:fail') this.#noteResult(event.data);
+    if (event.type !== 'test:start') return;
+    this.#children[event.data.nesting] = [];
+    this.#openNames[event.data.nesting] = event.data.name;
   }
 
   #noteResult({ name, nesting, file = '', line = 0, column = 0, skip, todo, details }: Outcome): void {
     const { rerunKey, error, type, duration_ms, attempt = 0, passed_on_attempt = attempt } = details;
     this.#children[nesting - 1]?.push({ name, type, skip, todo, file, line, column });
     if (rerunKey === undefined || error !== undefined || skip) return;
-    this.#passes[rerunKey] = { name, children: this.#children[nesting] ?? [], passed_on_attempt, duration_ms };
+    const names = this.#openNames.slice(0, nesting + 1);
+    this.#passes[rerunKey] = { name, names, children: this.#children[nesting] ?? [], passed_on_attempt, duration_ms };
   }
 
   save(): void {

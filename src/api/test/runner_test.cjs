@@ -109,6 +109,17 @@ test('a rerun runs only what has not passed, and reports all', () => {
   ]);
 });
 
+test("a rerun does not take one suite's pass for another's", () => {
+  const cwd = scratchDir({
+    'r.test.js': `const { describe, it } = require('node:test');
+      for (const kind of ['bad', 'good']) {
+        describe(kind, async () => { await null; it('works', () => { if (kind === 'bad') throw 1; }); });
+      }`,
+  });
+  const attempt = () => runRuntime(['--test', '--test-rerun-failures=state.json'], { cwd }).status;
+  assert.deepEqual([attempt(), attempt()], [1, 1]);
+});
+
 test('--test-forbid-only refuses a marked test', () => {
   const dir = scratchDir({ 'o.test.js': 'require("node:test").only("one")' });
   const { stdout, status } = runRuntime(['--test', '--test-forbid-only'], { cwd: dir });

@@ -92,7 +92,7 @@ export class Task {
 
   constructor(declaration: Declaration, parent: Task | undefined, progress: Progress) {
     const { kind, name, options, body, location } = declaration;
-    const standing = parent && progress.earlierAttempts?.standingOf(declaration);
+    const standing = parent && progress.earlierAttempts?.standingOf(declaration, parent.standing);
     this.standing = standing;
     this.kind = kind;
     this.name = name;

@@ -28,12 +28,10 @@ function allowOverride(prototype: object, key: string | symbol, value: unknown):
     const fresh = Object.hasOwn(this, key) ? {} : { writable: true, enumerable: true, configurable: true };
     Object.defineProperty(this, key, { ...fresh, value: given });
   }
-  defineProperty(prototype, key, { get: () => value, set });
+  // util.inspect runs no getter, and must still find a `constructor`.
+  const get = Object.freeze(Object.assign(() => value, { originalValue: value }));
+  defineProperty(prototype, key, { get, set });
 }
-
-/** util.inspect names a class only by a plain `constructor`, and old code assigns one only to heirs of these. */
-const isOverridable = (prototype: object, key: string | symbol) =>
-  key !== 'constructor' || prototype === Object.prototype || prototype === Error.prototype;
 
 /** The language's own globals are those of a new context. */
 function reachableIntrinsics(): Set<object> {
@@ -62,7 +60,7 @@ export function freezeIntrinsics(): void {
   for (const object of intrinsics) {
     for (const key of prototypes.has(object) ? ownKeys(object) : []) {
       const { value, writable, configurable } = getOwnPropertyDescriptor(object, key) ?? {};
-      if (writable && configurable && isOverridable(object, key)) allowOverride(object, key, value);
+      if (writable && configurable) allowOverride(object, key, value);
     }
     Object.freeze(object);
   }

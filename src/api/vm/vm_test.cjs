@@ -97,10 +97,15 @@ test('--frozen-intrinsics freezes after the preloads, and heirs can still overri
   const program = () => {
     const refused = [Array.prototype, JSON, Object.getPrototypeOf([].values())].map((one) => !Reflect.set(one, 'x', 1));
     function Old() {}
-    Old.prototype = Object.assign(Object.create(Error.prototype), { constructor: Old, name: 'Old' });
+    Old.prototype = Object.assign(Object.create(TypeError.prototype), { constructor: Old, name: 'Old' });
     console.log(refused, String(new Old()), Object.assign([], { map: 1 }).map, [].polyfill, new Map());
+    process.setSourceMapsEnabled(true);
+    console.log({ a: new RangeError('far').constructor, b: [1] });
     require('node:assert').throws(() => (Object.prototype.toString = 1), TypeError);
   };
   const flags = ['--frozen-intrinsics', '--import=data:text/javascript,Array.prototype.polyfill=2'];
-  assert.equal(runScript(program, { flags }).stdout, '[ true, true, true ] Old 1 2 Map(0) {}\n');
+  assert.equal(
+    runScript(program, { flags }).stdout,
+    '[ true, true, true ] Old 1 2 Map(0) {}\n{ a: [Function: RangeError], b: [ 1 ] }\n',
+  );
 });

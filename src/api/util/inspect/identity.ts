@@ -16,9 +16,9 @@ const arrayPrototype = Array.prototype;
 const inheritedLevels = 3;
 
 function ownConstructor(owner: object): (() => unknown) | undefined {
-  const maker: unknown = hasOwn(owner, 'constructor')
-    ? getOwnPropertyDescriptor(owner, 'constructor')?.value
-    : undefined;
+  const property = hasOwn(owner, 'constructor') ? getOwnPropertyDescriptor(owner, 'constructor') : undefined;
+  // Hardening, such as --frozen-intrinsics or SES, makes it an accessor whose getter bears the value.
+  const maker: unknown = property?.value ?? (property?.get as { originalValue?: unknown } | undefined)?.originalValue;
   return typeof maker === 'function' ? (maker as () => unknown) : undefined;
 }
 
