@@ -38,12 +38,17 @@ function optionsOf(exchange: Exchange): object {
   return { origin: url.origin, path, method, headers, body: content, upgrade, maxRedirections: 0 };
 }
 
-/** An Agent of undici's that was given no options. */
+/** An Agent of undici's that was given no options, factory or interceptors. */
 export function isPlainAgent(dispatcher: Dispatcher): boolean {
-  const key = Object.getOwnPropertySymbols(dispatcher).find(({ description }) => description === 'options');
-  if (key === undefined || dispatcher.constructor.name !== 'Agent' || Object.hasOwn(dispatcher, 'dispatch'))
-    return false;
-  return Object.values(Reflect.get(dispatcher, key)).every((value) => value === undefined || value === Infinity);
+  const keys = Object.getOwnPropertySymbols(dispatcher);
+  const member = (name: string) =>
+    Reflect.get(dispatcher, keys.find(({ description }) => description === name) ?? name);
+  return (
+    dispatcher.constructor?.name === 'Agent' &&
+    dispatcher.dispatch === Object.getPrototypeOf(dispatcher).dispatch &&
+    member('factory')?.name === 'defaultFactory' &&
+    Object.values(member('options') ?? {}).every((value) => value === undefined || value === Infinity)
+  );
 }
 
 export function dispatch(dispatcher: Dispatcher, exchange: Exchange): void {

@@ -287,7 +287,8 @@ test('an upload whose source reuses one buffer arrives whole, in chunks of any s
 test('the dispatcher that undici leaves when it loads does not take a request past the proxy', () =>
   withServer(describeRequest, async (url) => {
     class Agent {
-      constructor(connect) {
+      constructor(connect, factory = function defaultFactory() {}) {
+        this[Symbol('factory')] = factory;
         this[Symbol('options')] = { maxOrigins: Infinity, connect };
       }
       dispatch(_options, handler) {
@@ -299,8 +300,13 @@ test('the dispatcher that undici leaves when it loads does not take a request pa
     try {
       globalThis[key] = new Agent();
       assert.equal((await json(`${url}/a`)).url, `${url}/a`);
-      globalThis[key] = new Agent({ timeout: 1 });
-      await assert.rejects(fetch(url), causedBy('OWN'));
+      const composed = new Proxy(new Agent(), {
+        get: (agent, name) => (name === 'dispatch' ? agent.dispatch.bind(agent) : agent[name]),
+      });
+      for (const agent of [new Agent({ timeout: 1 }), new Agent(undefined, () => {}), composed]) {
+        globalThis[key] = agent;
+        await assert.rejects(fetch(url), causedBy('OWN'));
+      }
     } finally {
       restore();
       delete globalThis[key];
