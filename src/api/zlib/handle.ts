@@ -1,14 +1,35 @@
-// A stream's `_handle`. It is undocumented, but minizlib replaces its close() and pngjs calls its writeSync().
+// A stream's `_handle`. It is undocumented, but minizlib replaces its close(), pngjs calls its writeSync(), and ssh2
+// makes handles of its own.
 import { coderError } from './errors.ts';
 import { type Coder, closeCoder, openCoder, type SettingsOrMode, step } from './zlib_binding.js';
 
 export class Handle {
-  readonly coder: Coder;
+  coder: Coder;
   /** After writeSync: the room left, then the input left. */
-  readonly writeState = new Uint32Array(2);
+  writeState: Uint32Array = new Uint32Array(2);
+  /** If a program sets it, writeSync calls it instead of throwing. */
+  declare onerror?: (message: string, errno: unknown, code: unknown) => void;
+  readonly #mode: number;
 
   constructor(settings: SettingsOrMode) {
+    this.#mode = typeof settings === 'number' ? settings : settings.mode;
     this.coder = openCoder(settings);
+  }
+
+  /** Starts a handle of the deflate family afresh. */
+  init(
+    windowBits: number,
+    level: number,
+    memLevel: number,
+    strategy: number,
+    writeState: Uint32Array,
+    _afterWrite: unknown,
+    dictionary?: Uint8Array,
+  ): void {
+    const unset = { params: [], pledgedSrcSize: undefined, rejectGarbageAfterEnd: false };
+    this.close();
+    this.coder = openCoder({ mode: this.#mode, windowBits, level, memLevel, strategy, dictionary, ...unset });
+    this.writeState = writeState;
   }
 
   writeSync(
@@ -27,8 +48,12 @@ export class Handle {
       output.subarray(outputStart, outputStart + outputLength),
       flush,
     );
-    if (error) throw coderError(error);
-    this.writeState.set([outputLength - written, inputLength - read]);
+    this.writeState[0] = outputLength - written;
+    this.writeState[1] = inputLength - read;
+    if (!error) return;
+    const failure: Error & { errno?: number; code?: string } = coderError(error);
+    if (typeof this.onerror !== 'function') throw failure;
+    this.onerror(failure.message, failure.errno, failure.code);
   }
 
   close(): void {

@@ -245,3 +245,23 @@ test('level 9 says so in its header, and writes no more than the default level',
     assert.ok(zlib.gunzipSync(packed).equals(input));
   }
 });
+
+test("handles made from a stream's handle work packet by packet, as ssh2 uses them", () => {
+  const { DEFLATE, INFLATE, Z_PARTIAL_FLUSH } = zlib.constants;
+  const Handle = zlib.createInflate()._handle.constructor;
+  const codes = [];
+  const coder = (mode) => {
+    const [handle, state] = [new Handle(mode), new Uint32Array(2)];
+    handle.onerror = (_message, _errno, code) => codes.push(code);
+    handle.init(15, -1, 8, 0, state, () => {}, undefined);
+    return (input) => {
+      const room = Buffer.alloc(1000);
+      handle.writeSync(Z_PARTIAL_FLUSH, input, 0, input.length, room, 0, room.length);
+      return room.subarray(0, room.length - state[0]);
+    };
+  };
+  const [pack, unpack] = [coder(DEFLATE), coder(INFLATE)];
+  for (const packet of ['one', 'two '.repeat(99), 'one']) assert.equal(`${unpack(pack(Buffer.from(packet)))}`, packet);
+  coder(INFLATE)(Buffer.from('not deflated'));
+  assert.deepEqual(codes, ['Z_DATA_ERROR']);
+});
