@@ -15,6 +15,7 @@ import { checkedEncoding, type DuplexOptions, getDefaultHighWaterMark, highWater
 import type { Outlet } from './pipe.ts';
 import { Queue } from './queue.ts';
 import type { Readable } from './readable.ts';
+import { keepShapeOf } from './shapes.ts';
 import type { Destination } from './stream.ts';
 
 const decoding = lazy(() => import('../string_decoder/string_decoder.ts'));
@@ -71,6 +72,13 @@ export class ReadableState {
   #outlet: Outlet | null = null;
   /** Made for the first read that does not take exactly one chunk. */
   #cutter: Cutter | null = null;
+
+  static {
+    const state = keepShapeOf(new ReadableState(undefined, null as never, false));
+    state.#outlet = state.#cutter = null;
+    keepShapeOf(state.#queue).push(0);
+    state.#queue.clear();
+  }
 
   constructor(options: DuplexOptions | undefined, stream: Readable, isDuplex: boolean) {
     this.#stream = stream;

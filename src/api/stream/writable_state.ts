@@ -23,6 +23,7 @@ import {
   type PendingWrite,
 } from './options.ts';
 import { Queue } from './queue.ts';
+import { keepShapeOf } from './shapes.ts';
 import type { WritingMembers } from './writable.ts';
 
 type Owner = Lifecycle & WritingMembers;
@@ -81,6 +82,11 @@ export class WritableState {
   #receipt: Receipt | null = null;
   #endCallbacks: Done[] | null = null;
   readonly #stream: Owner;
+
+  static {
+    const state = keepShapeOf(new WritableState(undefined, null as never, false));
+    state.#queue = state.#shortcut = state.#receipt = state.#endCallbacks = null;
+  }
 
   constructor(options: DuplexOptions | undefined, stream: Owner, isDuplex: boolean) {
     this.#stream = stream;
