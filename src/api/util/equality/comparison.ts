@@ -17,6 +17,7 @@ import { cryptoKeys, isKeyObject } from '../key_brands.ts';
 import { Kind } from '../kinds.ts';
 import { isMap, isSet, kindOf, mayHaveNamedKeys, sameBytes } from '../values_binding.js';
 import { containsBytes, containsElements, sameElements, sameMaps, sameSets } from './collections.ts';
+import { privateStateOf } from './private_state.ts';
 
 /**
  * loose: primitives by ==, without prototypes or symbols. strict: by Object.is, with both.
@@ -276,7 +277,8 @@ export class Comparison {
       const parts = (key: Bag) => [key.extractable, key.algorithm, key.usages, cryptoKeys.get(key)];
       return this.same(parts(actual), parts(expected));
     }
-    return actual[toStringTag] !== 'URL' || actual.href === expected.href;
+    if (actual[toStringTag] === 'URL') return actual.href === expected.href;
+    return this.loose || this.same(privateStateOf(actual), privateStateOf(expected));
   }
 
   private properties(actual: Bag, expected: Bag, kind: number): boolean {

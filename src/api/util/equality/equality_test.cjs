@@ -104,3 +104,17 @@ test('long cycles are found, and nesting deeper than the stack is an error', () 
   assert.ok(!isDeepStrictEqual(chain(500, true), chain(501, true)));
   assert.throws(() => isDeepStrictEqual(chain(100_000), chain(100_000)), RangeError);
 });
+
+test("a strict comparison sees a Blob's size, a File's name and an event's type and detail", () => {
+  for (const make of [
+    (text) => new Blob([text]),
+    (text) => new File([], text, { lastModified: 1 }),
+    (text) => new Event(text),
+    (text) => new CustomEvent('type', { detail: { text } }),
+  ]) {
+    assert.deepStrictEqual(make('a'), make('a'));
+    assert.notDeepStrictEqual(make('a'), make('bb'));
+    assert.deepEqual(make('a'), make('bb'));
+  }
+  assert.deepStrictEqual(Object.create(Blob.prototype), Object.create(Blob.prototype));
+});
