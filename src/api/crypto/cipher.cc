@@ -192,6 +192,7 @@ Result<void> Cipher::check_message_length(size_t length) const {
 
 Result<size_t> Cipher::update(ByteView data, uint8_t* out) {
   constexpr std::string_view kRefused = "Trying to add data in unsupported state";
+  if (is_open_ && has_data_ && data.empty() && mode_ == EVP_CIPH_CCM_MODE) return 0;
   if (!is_open_ || (has_data_ && takes_one_update(mode_))) return refuse(ErrorClass::kError, "", std::string(kRefused));
   TRY(check_message_length(data.size()));
   int written = 0;

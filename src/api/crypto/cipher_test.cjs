@@ -110,3 +110,11 @@ test('modes that take their message whole refuse a second piece, and no piece at
     assert.throws(() => start().final(), { message: 'Unsupported state' });
   }
 });
+
+test('an empty update after the message changes nothing in CCM', () => {
+  const seal = (...pieces) => {
+    const cipher = crypto.createCipheriv('aes-128-ccm', Buffer.alloc(16), Buffer.alloc(12), { authTagLength: 8 });
+    return Buffer.concat([...pieces.map((piece) => cipher.update(piece)), cipher.final(), cipher.getAuthTag()]);
+  };
+  assert.deepStrictEqual(seal('abc', ''), seal('abc'));
+});
