@@ -144,4 +144,5 @@ test("a long buffer shows each chunk without a copy, and is not changed through 
   assert.equal(buffer.shift(), chunks[1]);
   assert.deepStrictEqual(buffer, chunks.slice(2));
   assert.deepStrictEqual(stream.readableBuffer, chunks.slice(1));
+  assert.equal(structuredClone(stream.readableBuffer).length, 99);
 });

@@ -183,7 +183,8 @@ class ReadableClass extends Stream {
   }
 
   get readableBuffer(): unknown[] {
-    return this._readableState?.buffer;
+    // A true array, where the state's may be a view.
+    return this._readableState && [...this._readableState.buffer];
   }
 
   get readableFlowing(): boolean | null {
