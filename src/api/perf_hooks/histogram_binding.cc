@@ -161,12 +161,15 @@ class Histogram final : public Native {
     constexpr size_t kMostGroups = 1'000'000;
     std::vector<std::pair<int64_t, int64_t>> groups;
     hdr_iter step{};
-    base ? hdr_iter_log_init(&step, counts_, first, *base) : hdr_iter_linear_init(&step, counts_, first);
-    while (hdr_iter_next(&step)) {
-      if (groups.size() == kMostGroups) return fail(ErrorClass::kRangeError, "ERR_OUT_OF_RANGE", "Too many buckets");
-      const auto& kinds = step.specifics;
-      groups.emplace_back(step.value, base ? kinds.log.count_added_in_this_iteration_step
-                                           : kinds.linear.count_added_in_this_iteration_step);
+    base ? hdr_iter_log_init(&step, counts_, first, 1) : hdr_iter_linear_init(&step, counts_, first);
+    for (size_t steps = 0; hdr_iter_next(&step); ++steps) {
+      if (steps == kMostGroups) return fail(ErrorClass::kRangeError, "ERR_OUT_OF_RANGE", "Too many buckets");
+      auto& kinds = step.specifics;
+      // Boundaries that fall in one of the histogram's own buckets have one value.
+      if (groups.empty() || groups.back().first != step.value) groups.emplace_back(step.value, 0);
+      groups.back().second +=
+          base ? kinds.log.count_added_in_this_iteration_step : kinds.linear.count_added_in_this_iteration_step;
+      if (base) raise_boundary(kinds.log, *base);
     }
     return groups;
   }
@@ -197,6 +200,15 @@ class Histogram final : public Native {
     auto histogram = std::make_unique<Histogram>();
     if (hdr_init(lowest, highest, figures, &histogram->counts_) == 0) return histogram;
     return fail(ErrorClass::kRangeError, "ERR_OUT_OF_RANGE", "Invalid histogram options");
+  }
+
+  // The library multiplies by the base's whole part, so it stands still below 2, and it lets the product overflow.
+  void raise_boundary(hdr_iter_log& log, double base) const {
+    const auto boundary = static_cast<double>(log.next_value_reporting_level);
+    const double next = std::ceil(boundary * (base < 2 ? base : std::floor(base)));
+    log.next_value_reporting_level = next < 0x1p63 ? static_cast<int64_t>(next) : INT64_MAX;
+    log.next_value_reporting_level_lowest_equivalent =
+        hdr_lowest_equivalent_value(counts_, log.next_value_reporting_level);
   }
 
   // The library's iterator works out the range of every bucket that it passes, and most are empty.

@@ -1,4 +1,4 @@
-// The expected figures are Node's.
+// The expected figures are Node's, except where it loses counts in regrouping.
 const assert = require('node:assert/strict');
 const { createHistogram, createSlidingWindowHistogram } = require('node:perf_hooks');
 const { test } = require('../../../tests/harness.cjs');
@@ -71,4 +71,13 @@ test('a sliding window forgets whole chunks', async () => {
   timed.record(1);
   await new Promise((resolve) => setTimeout(resolve, 5));
   assert.equal(timed.snapshot().count, 0);
+});
+
+test('regrouping keeps every count, whatever the base or the step', () => {
+  const histogram = createHistogram();
+  for (const value of [1, 50, 5000, 70000]) histogram.record(value);
+  const total = (groups) => groups.values().reduce((sum, count) => sum + count);
+  for (const base of [1.0001, 1.5, 2, 1e300, Infinity]) assert.equal(total(histogram.logBuckets(2, base)), 4);
+  assert.equal(total(histogram.linearBuckets(1)), 4);
+  assert.deepEqual([...histogram.logBuckets(2, 1.5).keys()].slice(0, 5), [2, 3, 5, 8, 12]);
 });
