@@ -17,7 +17,8 @@ export class Link {
   readonly handle: DatabaseHandle;
   readonly #publish: (sql: string, duration: number) => void;
   #isListening = false;
-  #isOpen = true;
+  /** False once closed, and for a database of the runtime's own. */
+  isPublished = true;
   /** Replaced whenever all the statements are finalized. */
   epoch = {};
   /** C++ refers to the program's functions weakly. Each is here until another takes its key. */
@@ -30,7 +31,7 @@ export class Link {
 
   /** Before anything that runs SQL. Timing queries has a cost, so it is on only while the channel has subscribers. */
   ready(): DatabaseHandle {
-    if (queries.hasSubscribers !== this.#isListening && this.#isOpen) {
+    if (queries.hasSubscribers !== this.#isListening && this.isPublished) {
       setListener(this.handle, this.#isListening ? null : this.#publish);
       this.#isListening = !this.#isListening;
     }
@@ -39,7 +40,7 @@ export class Link {
 
   close(): void {
     close(this.handle);
-    this.#isOpen = false;
+    this.isPublished = false;
     this.callbacks.clear();
   }
 }

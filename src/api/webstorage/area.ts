@@ -2,7 +2,8 @@
 // UTF-16 of keys and values, and the triggers that keep the total are all that format's.
 import { Buffer } from '../buffer/buffer.ts';
 import { QuotaExceededError } from '../events/dom_exception.ts';
-import { Database } from '../sqlite/database.ts';
+import { access, Database } from '../sqlite/database.ts';
+import type { Link } from '../sqlite/link.ts';
 
 const sizeOf = (row: string) => `(octet_length(${row}.key) + octet_length(${row}.value))`;
 
@@ -35,13 +36,15 @@ const encode = (text: string) => Buffer.from(text, 'utf16le');
 const decode = ([bytes]: Uint8Array[]) => Buffer.from(bytes.buffer).toString('utf16le');
 
 function open(path: string) {
-  const db = new Database(path, { timeout: waitForOthersMs, returnArrays: true });
+  const db = new Database(path, { timeout: waitForOthersMs, returnArrays: true, open: false });
   try {
+    db.open();
+    (access.linkOf(db) as Link).isPublished = false;
     db.exec(setUp);
     const [version] = db.prepare('SELECT schema_version FROM nodejs_webstorage_state').get() as number[];
     if (version > 1) throw new Error(`${path} is in a newer format of localStorage`);
   } catch (error) {
-    db.close();
+    db[Symbol.dispose]();
     throw Object.assign(error as Error, { code: 'ERR_INVALID_STATE' });
   }
   return {

@@ -40,3 +40,16 @@ test("localStorage lasts, in Node's format", () => {
   assert.deepEqual([without.stdout, without.stderr], ['undefined\n', '']);
   assert.equal(run('"localStorage" in globalThis || typeof Storage', '--no-webstorage').stdout, 'undefined\n');
 });
+
+test("items do not reach the subscribers of the program's queries", () => {
+  const seen = [];
+  require('node:diagnostics_channel').subscribe('sqlite.db.query', ({ sql }) => seen.push(sql));
+  sessionStorage.token = 'secret';
+  new Database(':memory:').exec('SELECT 1');
+  assert.deepEqual(seen, ['SELECT 1']);
+});
+
+test('a file that cannot be opened is an invalid state', () => {
+  const { stderr } = runRuntime([`--localstorage-file=${scratchDir()}/none/a.db`, '-e', 'localStorage.a']);
+  assert.match(stderr, /ERR_INVALID_STATE/);
+});
