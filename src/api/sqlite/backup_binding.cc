@@ -9,6 +9,17 @@ using namespace sqlite;
 // SQLite's status, the pages in all, and those left.
 using Progress = std::array<int32_t, 3>;
 
+// `PRAGMA temp_store` frees the temporary schema even under a backup, so that reads a copy.
+Result<std::shared_ptr<Connection>> copy_temporary_schema(Connection& source) {
+  OwnedDb copy = TRY(open_file("", false));
+  sqlite3_backup* backup = sqlite3_backup_init(copy.get(), "main", source.db(), "temp");
+  if (backup == nullptr) return failure(sqlite3_errcode(copy.get()), copy.get());
+  const int status = sqlite3_backup_step(backup, -1);
+  sqlite3_backup_finish(backup);
+  if (status != SQLITE_DONE) return failure(status);
+  return std::make_shared<Connection>(source.realm(), copy.release());
+}
+
 class Backup final : public Native {
  public:
   Backup(std::shared_ptr<Connection> source, OwnedDb target, sqlite3_backup* backup)
@@ -19,13 +30,15 @@ class Backup final : public Native {
 
   static Result<std::unique_ptr<Backup>> start(Database& database, const std::string& source_schema, const Path& path,
                                                const std::string& target_schema) {
-    Connection& source = *database.connection;
-    return source.use([&]() -> Result<std::unique_ptr<Backup>> {
+    return database.connection->use([&]() -> Result<std::unique_ptr<Backup>> {
+      const bool is_temporary = sqlite3_stricmp(source_schema.c_str(), "temp") == 0;
+      std::shared_ptr<Connection> source = database.connection;
+      if (is_temporary) source = TRY(copy_temporary_schema(*source));
+      const char* schema = is_temporary ? "main" : source_schema.c_str();
       OwnedDb target = TRY(open_file(path.c_str(), false));
-      sqlite3_backup* backup =
-          sqlite3_backup_init(target.get(), target_schema.c_str(), source.db(), source_schema.c_str());
+      sqlite3_backup* backup = sqlite3_backup_init(target.get(), target_schema.c_str(), source->db(), schema);
       if (backup == nullptr) return failure(sqlite3_errcode(target.get()), target.get());
-      return std::make_unique<Backup>(database.connection, std::move(target), backup);
+      return std::make_unique<Backup>(std::move(source), std::move(target), backup);
     });
   }
 

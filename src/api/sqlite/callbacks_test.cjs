@@ -212,3 +212,68 @@ test('a worker that is stopped in a callback leaves its file unlocked and unchan
     assert.deepEqual(column(db, 'SELECT b FROM t'), ['x', 'y', 'z']);
   }
 });
+
+test('a write stops if its callback changes the schema, but not for other SQL', () => {
+  const db = sample();
+  db.exec('CREATE TABLE s(a ANY UNIQUE) STRICT; INSERT INTO s VALUES (1)');
+  db.createSession();
+  db.setAuthorizer((_action, table) => (table === 'sqlite_master' && sql === '' ? fail() : constants.SQLITE_OK));
+  let sql;
+  db.function('run', (value) => {
+    try {
+      db.exec(sql);
+    } catch {}
+    return value;
+  });
+  for (sql of [
+    'ALTER TABLE t RENAME TO u',
+    'ROLLBACK',
+    'ROLLBACK TO before',
+    'INSERT OR ROLLBACK INTO s VALUES (1)',
+    'PRAGMA writable_schema = RESET',
+  ]) {
+    for (const write of ['UPDATE t SET b = run(0)', 'INSERT INTO s VALUES (run(2))']) {
+      db.exec('SAVEPOINT before; CREATE TABLE fresh(a)');
+      assert.throws(() => db.exec(write), /schema was changed/, sql);
+      if (db.isTransaction) db.exec('ROLLBACK');
+    }
+  }
+  sql = '';
+  db.exec('UPDATE t SET b = run(b)');
+  sql = 'INSERT INTO s VALUES (NULL)';
+  db.exec('UPDATE t SET b = run(b || b)');
+  sql = 'CREATE TABLE made(a)';
+  db.exec('BEGIN IMMEDIATE; SELECT run(1) FROM t; COMMIT');
+  assert.deepEqual(column(db, 'SELECT b FROM t UNION ALL SELECT count(*) FROM s, (SELECT count(*) FROM made)'), [
+    'xx',
+    'yy',
+    'zz',
+    4,
+  ]);
+});
+
+test('a function takes the place of a built-in one, whatever its arity and the encoding', () => {
+  for (const encoding of ['UTF-8', 'UTF-16le', 'UTF-16be']) {
+    const db = new Database(':memory:');
+    db.exec(`PRAGMA encoding = '${encoding}'; CREATE TABLE t(a)`);
+    db.function('LOWER', (_text) => 'exact');
+    for (const name of ['upper', 'lower', 'like', 'regexp']) db.function(name, { varargs: true }, () => name);
+    const results = column(db, "SELECT upper('a'), lower('a'), 'a' LIKE 'b', 'a' REGEXP 'b'");
+    assert.deepEqual(results, ['upper', 'exact', 'like', 'regexp']);
+  }
+});
+
+test('an iterator that could not give a row does not run its statement again', () => {
+  const db = sample();
+  const rows = db.prepare('INSERT INTO t(b) VALUES (1) RETURNING 9007199254740993').iterate();
+  assert.throws(() => rows.next(), { code: 'ERR_OUT_OF_RANGE' });
+  assert.throws(() => rows.next(), /invalidated/);
+  assert.deepEqual(column(db, 'SELECT count(*) FROM t'), [4]);
+});
+
+test('a backup of the temporary schema outlasts it', async () => {
+  const [db, file] = [sample(), `${scratchDir()}/copy.db`];
+  db.exec('CREATE TEMP TABLE kept AS SELECT zeroblob(20000) AS a');
+  await backup(db, file, { source: 'temp', rate: 1, progress: () => db.exec('PRAGMA temp_store = MEMORY') });
+  assert.deepEqual(column(new Database(file), 'SELECT length(a) FROM kept'), [20000]);
+});

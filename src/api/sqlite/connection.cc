@@ -94,10 +94,24 @@ void Connection::keep_thrown(const Error& error, const v8::TryCatch& caught) {
   thrown_.Reset(isolate, has_value ? caught.Exception() : v8::Undefined(isolate).As<v8::Value>());
 }
 
+void Connection::watch_schema() {
+  const bool was_muted = std::exchange(is_muted_, true);
+  watch_ = std::make_unique<SchemaWatch>(db_);
+  is_muted_ = was_muted;
+}
+
+bool Connection::end_watch() {
+  const bool was_muted = std::exchange(is_muted_, true);
+  const bool is_upset = std::exchange(watch_, nullptr)->has_upset_a_write();
+  is_muted_ = was_muted;
+  return is_upset;
+}
+
 void Connection::close() {
   if (db_ == nullptr) return;
   const Hold hold(*this);
   is_muted_ = true;
+  watch_.reset();
   sqlite3_set_authorizer(db_, nullptr, nullptr);
   sqlite3_trace_v2(db_, 0, nullptr, nullptr);
   for (Dependent* dependent : dependents_) dependent->release();
@@ -145,6 +159,7 @@ void Connection::set_authorizer(WeakFunction authorizer) {
   auto ask = [](void* self, int action, const char* first, const char* second, const char* schema,
                 const char* trigger) {
     auto& connection = *static_cast<Connection*>(self);
+    if (connection.is_muted_) return SQLITE_OK;  // the SQL is not the program's
     int verdict = SQLITE_DENY;
     auto call = [&]() -> Result<void> {
       Realm& realm = connection.realm_;

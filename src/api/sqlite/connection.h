@@ -9,6 +9,7 @@
 #include <mutex>
 #include <unordered_set>
 
+#include "api/sqlite/schema_watch.h"
 #include "engine/binding.h"
 
 namespace rondo::sqlite {
@@ -71,6 +72,9 @@ class Connection {
       return unusable();
     }
     const Hold hold(*this);
+    if (depth_ > 1 && !watch_) [[unlikely]] {
+      watch_schema();
+    }
     access_ = access;
     auto result = work();
     access_ = Access::kFull;
@@ -88,8 +92,11 @@ class Connection {
     const v8::TryCatch caught(realm_.isolate());
     v8::Global<v8::Value> earlier = std::move(thrown_);
     const Access outer = std::exchange(access_, is_sealed() ? Access::kNone : access);
-    const Result<void> result = work();
+    std::unique_ptr<SchemaWatch> outer_watch = std::move(watch_);
+    Result<void> result = work();
     access_ = outer;
+    if (watch_ && end_watch() && result) result = wrong_state("the schema was changed by a callback during a write");
+    watch_ = std::move(outer_watch);
     if (!result) keep_thrown(result.error(), caught);
     if (!earlier.IsEmpty()) thrown_ = std::move(earlier);
     return result.has_value();
@@ -135,6 +142,9 @@ class Connection {
   [[nodiscard]] Failure unusable() const;
   Result<void> settle(const Error* error);
   void keep_thrown(const Error& error, const v8::TryCatch& caught);
+  void watch_schema();
+  // True if the statement that called back must stop.
+  bool end_watch();
   void free(Orphan orphan);
   void free_orphans();
 
@@ -145,6 +155,8 @@ class Connection {
   Access access_ = Access::kFull;
   bool is_muted_ = false;
   v8::Global<v8::Value> thrown_;
+  // Only once the innermost callback has used the database.
+  std::unique_ptr<SchemaWatch> watch_;
   std::vector<std::pair<std::string, double>> finished_queries_;
   // Let go of while SQLite was at work, and freed when it is done.
   std::vector<Orphan> orphans_;

@@ -4,6 +4,7 @@ import { asFunction, asObject, flag, isInt32, mustBe, type Options, option, wron
 import { define } from './functions_binding.js';
 import type { Link } from './link.ts';
 
+const Encoding = { utf8: 1, any: 5 } as const;
 const deterministic = 0x800;
 const directOnly = 0x80000;
 
@@ -14,12 +15,22 @@ function arityOf({ length }: AnyFunction): number {
   return length;
 }
 
+/** opening.cc redefines these, and SQLite would prefer that to a function of another encoding or of any arity. */
+const redefinedNames = /^(upper|lower|like|regexp)$/i;
+const redefinedArities = [1, 2, 3];
+
 function register(link: Link, name: string, options: Options, fixedArity: () => number, callbacks: Callbacks): void {
   const integers = flag(options, 'useBigIntArguments') ? 1 : 0;
   const arity = flag(options, 'varargs') ? -1 : fixedArity();
   const flags = (flag(options, 'deterministic') ? deterministic : 0) | (flag(options, 'directOnly') ? directOnly : 0);
-  define(link.ready(), name, arity, flags, integers, ...callbacks);
-  link.callbacks.set(`${name}/${arity}`, callbacks);
+  const isRedefined = redefinedNames.test(name);
+  const keyOf = (count: number) => `${isRedefined ? name.toLowerCase() : name}/${count}`;
+  const encoding = isRedefined ? Encoding.any : Encoding.utf8;
+  const defineFor = (count: number) => define(link.ready(), name, count, flags | encoding, integers, ...callbacks);
+  if (isRedefined && arity === -1)
+    redefinedArities.filter((count) => !link.callbacks.has(keyOf(count))).forEach(defineFor);
+  defineFor(arity);
+  link.callbacks.set(keyOf(arity), callbacks);
 }
 
 export function defineFunction(link: Link, name: string, options: unknown, callback: unknown): void {

@@ -102,7 +102,6 @@ Result<void> define(v8::Isolate* isolate, Database& database, const std::string&
         new Definition{connection, integers, {isolate, step}, {isolate, start}, {isolate, result}, {isolate, inverse}};
     auto destroy = [](void* owned) { delete static_cast<Definition*>(owned); };
     sqlite3* db = connection.db();
-    flags |= SQLITE_UTF8;
     if (!start) {
       return connection.check(sqlite3_create_function_v2(db, name.c_str(), arity, flags, definition, call_plain,
                                                          nullptr, nullptr, destroy));

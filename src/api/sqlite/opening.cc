@@ -28,6 +28,8 @@ int remove_icu(sqlite3* db) {
   for (const int encoding : {SQLITE_UTF8, SQLITE_UTF16}) {
     define("upper", 1, encoding, change_ascii_case<'a', 'A'>);
     define("lower", 1, encoding, change_ascii_case<'A', 'a'>);
+    define("upper", 2, encoding, nullptr);
+    define("lower", 2, encoding, nullptr);
   }
   define("regexp", 2, SQLITE_ANY, nullptr);
   if (status != SQLITE_OK) return status;

@@ -206,7 +206,9 @@ class Statement final : public Native, Dependent {
         room = {many.data(), many.size()};
       }
       if (Result<void> row = read_row(&room[size]); !row) {
+        // No lock stays, and an iterator that is asked for more does not run the statement again.
         std::ignore = stop();
+        ++execution_;
         return Failure(std::move(row.error()));
       }
       size += 1 + column_count_;
