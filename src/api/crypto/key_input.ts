@@ -1,5 +1,6 @@
 // An asymmetric key as programs give it: a KeyObject, PEM, or an object that says how its `key` is encoded.
 import { invalidArgType, invalidArgValue } from '../../engine/errors.ts';
+import { lazy } from '../../engine/lazy.ts';
 import { validateObject, validateString } from '../../engine/validate.ts';
 import { bytesOf } from '../buffer/fast_buffer.ts';
 import { searchMethods } from '../buffer/search_methods.ts';
@@ -13,6 +14,8 @@ import { type Half, structures, structuresOf } from './key_encoding.ts';
 import { isKnownKind } from './key_kinds.ts';
 import { handleOf, type KeyObject, keyObjectIn, PrivateKeyObject, PublicKeyObject, typeOf } from './key_object.ts';
 import { fromRaw, type RawFormat } from './raw_key.ts';
+
+const urls = lazy(() => import('../url/url.ts'));
 
 type Options = Record<string, unknown>;
 
@@ -43,6 +46,13 @@ function readRaw({ key, asymmetricKeyType: kind, namedCurve }: Options, format: 
   return fromRaw(kind, format, key, namedCurve as string);
 }
 
+/** Only of a true URL: parsed JSON that looks like one must not name a file to read. */
+function uriOf(key: unknown, name: string): string | undefined {
+  const uri = isURL(key) ? urls().recordOf(key)?.href : undefined;
+  if (uri?.includes('%00')) throw invalidArgValue(name, uri, 'must not contain null bytes');
+  return uri;
+}
+
 function passphraseOf({ passphrase, encoding }: Options): Data | undefined {
   if (passphrase === undefined || passphrase === null) return undefined;
   if (!isData(passphrase)) throw invalidArgValue('key.passphrase', passphrase);
@@ -51,7 +61,8 @@ function passphraseOf({ passphrase, encoding }: Options): Data | undefined {
 
 function readDescribed(options: Options, half: Half, expectedTypes: () => string[]): KeyHandle {
   const { key, format = 'pem', type, encoding } = options;
-  if (half === 'private' && isURL(key)) return loadPrivateKey(key.href, passphraseOf(options));
+  const uri = half === 'private' ? uriOf(key, 'key.key') : undefined;
+  if (uri !== undefined) return loadPrivateKey(uri, passphraseOf(options));
   if (format === 'jwk') {
     validateObject(key, 'key.key');
     return fromJwk(key as Jwk, half === 'private');
@@ -81,9 +92,11 @@ function readKey(input: unknown, half: Half, accepted: readonly string[]): KeyHa
     ...(half === 'private' ? ['URL'] : []),
   ];
   if (typeof input !== 'object' || input === null) throw invalidArgType('key', expectedTypes(), input);
-  if (half === 'private' && isURL(input)) return loadPrivateKey(input.href);
   const object = keyObjectIn(input) ?? keyObjectIn((input as Options).key);
-  if (object === undefined) return readDescribed(input as Options, half, expectedTypes);
+  if (object === undefined) {
+    const uri = half === 'private' ? uriOf(input, 'key') : undefined;
+    return uri === undefined ? readDescribed(input as Options, half, expectedTypes) : loadPrivateKey(uri);
+  }
   if (accepted.length === 0) throw invalidArgType('key', expectedTypes(), object);
   if (!accepted.includes(typeOf(object))) throw wrongKeyType(typeOf(object), accepted.join(' or '));
   return handleOf(object);

@@ -139,6 +139,12 @@ test('a private key is loaded from a URL', () => {
   try {
     fs.writeFileSync(key, privateKey.export({ format: 'pem', type: 'pkcs8' }));
     assert.ok(crypto.createPrivateKey(key).equals(privateKey));
+    const lookalike = { href: key.href, protocol: key.protocol };
+    for (const given of [lookalike, { key: lookalike }]) {
+      assert.throws(() => crypto.createPrivateKey(given), { code: 'ERR_INVALID_ARG_TYPE' });
+      assert.throws(() => crypto.sign('sha256', message, given), { code: 'ERR_INVALID_ARG_TYPE' });
+    }
+    assert.throws(() => crypto.createPrivateKey(new URL(`${key}%00.txt`)), { code: 'ERR_INVALID_ARG_VALUE' });
     fs.writeFileSync(key, privateKey.export({ format: 'pem', type: 'pkcs8', cipher: 'aes-128-cbc', passphrase: 'é' }));
     assert.ok(crypto.createPrivateKey({ key, passphrase: 'é' }).equals(privateKey));
     assert.throws(() => crypto.createPrivateKey(key), Error);
