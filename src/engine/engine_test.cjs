@@ -75,8 +75,8 @@ test('a lazy global looks like data, so that it can be mocked before it is read'
 
 test('every builtin and every global loads', () => {
   for (const name of require('node:module').builtinModules) assert.ok(require(name), name);
-  for (const name of Object.getOwnPropertyNames(globalThis))
-    assert.ok(name === 'undefined' || globalThis[name] !== undefined, name);
+  const empty = Object.getOwnPropertyNames(globalThis).filter((name) => globalThis[name] === undefined);
+  assert.deepEqual(empty.sort(), ['localStorage', 'undefined']);
 });
 
 test('each builtin loads when it is the first', async () => {

@@ -41,7 +41,7 @@ function grow(): void {
   for (let i = 0; i < slots.length; i++) larger[i] = slots[(head + i) & (slots.length - 1)];
   queue.slots = larger;
   queue.head = 0;
-  queue.tail = slots.length;
+  queue.tail = slots.length - slotsPerTick;
 }
 
 export function nextTick<Args extends unknown[]>(callback: (...args: Args) => unknown, ...args: Args): void {
@@ -54,13 +54,14 @@ export function nextTick<Args extends unknown[]>(callback: (...args: Args) => un
     lone.ticket = ticket;
     return;
   }
+  // Before the tick goes in, since a stack overflow here must not leave a full ring that looks empty.
+  if (((queue.tail + slotsPerTick) & (queue.slots.length - 1)) === queue.head) grow();
   const { slots, tail } = queue;
   slots[tail] = callback;
   slots[tail + 1] = ticket;
   slots[tail + 2] = args.length;
   if (args.length > 0) slots[tail + 3] = args.length === 1 ? args[0] : args;
   queue.tail = (tail + slotsPerTick) & (slots.length - 1);
-  if (queue.tail === queue.head) grow();
 }
 
 export function hasTicks(): boolean {

@@ -75,6 +75,32 @@ for (const [name, use] of Object.entries(uses)) {
   });
 }
 
+test('timers and ticks stay sound wherever an overflow stops them', () => {
+  const program = () => {
+    let [started, ran] = [0, 0];
+    const count = () => ran++;
+    const refreshed = setTimeout(() => {}, 1);
+    const steps = [
+      () => setTimeout(count, 1 + (started % 5)) && started++,
+      () => clearTimeout(setTimeout(() => {}, 6 + (started % 3))),
+      () => clearImmediate(setImmediate(() => {})),
+      () => Object.assign(refreshed, { _idleTimeout: 1 + (started % 2) }).refresh(),
+      () => process.nextTick(count, 0) ?? started++,
+    ];
+    function dive(step) {
+      try {
+        dive(step);
+      } catch {}
+      try {
+        step();
+      } catch {}
+    }
+    steps.forEach(dive);
+    process.on('exit', () => console.log(ran === started));
+  };
+  assert.deepStrictEqual(outputOf(':', program, { flags: ['--stack-size=150'] }), ['true']);
+});
+
 // Here the stack fills with native frames as well, since each level is called back from C++.
 function recurseThroughNativeCode() {
   const vm = require('node:vm');

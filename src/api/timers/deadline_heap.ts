@@ -7,10 +7,6 @@ export interface HeapEntry {
   position: number;
 }
 
-function precedes(a: HeapEntry, b: HeapEntry): boolean {
-  return a.deadline < b.deadline || (a.deadline === b.deadline && a.order < b.order);
-}
-
 export class DeadlineHeap<Entry extends HeapEntry> {
   readonly #entries: Entry[] = [];
   #lastOrder = 0;
@@ -20,39 +16,43 @@ export class DeadlineHeap<Entry extends HeapEntry> {
   }
 
   add(entry: Entry, deadline: number): void {
-    entry.position = this.#entries.push(entry) - 1;
-    this.move(entry, deadline);
+    this.#settle(entry, deadline, ++this.#lastOrder, this.#entries.length, this.#entries.length);
   }
 
   move(entry: Entry, deadline: number): void {
-    entry.deadline = deadline;
-    entry.order = ++this.#lastOrder;
-    this.#settle(entry, entry.position);
+    this.#settle(entry, deadline, ++this.#lastOrder, entry.position, this.#entries.length);
   }
 
   remove(entry: Entry): void {
-    const last = this.#entries.pop() as Entry;
-    if (last !== entry) this.#settle(last, entry.position);
+    const size = this.#entries.length - 1;
+    const last = this.#entries[size];
+    if (last !== entry) this.#settle(last, last.deadline, last.order, entry.position, size);
+    this.#entries.pop();
   }
 
-  #settle(entry: Entry, start: number): void {
+  /** It calls nothing, so that a stack overflow cannot stop it halfway. */
+  #settle(entry: Entry, deadline: number, order: number, start: number, size: number): void {
     const entries = this.#entries;
     let at = start;
-    while (at > 0 && precedes(entry, entries[(at - 1) >> 1])) {
-      this.#place(entries[(at - 1) >> 1], at);
+    while (at > 0) {
+      const parent = entries[(at - 1) >> 1];
+      if ((parent.deadline - deadline || parent.order - order) < 0) break;
+      entries[at] = parent;
+      parent.position = at;
       at = (at - 1) >> 1;
     }
-    for (let child = 2 * at + 1; child < entries.length; child = 2 * at + 1) {
-      if (child + 1 < entries.length && precedes(entries[child + 1], entries[child])) child++;
-      if (!precedes(entries[child], entry)) break;
-      this.#place(entries[child], at);
-      at = child;
+    for (let left = 2 * at + 1; left < size; left = 2 * at + 1) {
+      const a = entries[left];
+      const b = left + 1 < size ? entries[left + 1] : a;
+      const child = (b.deadline - a.deadline || b.order - a.order) < 0 ? b : a;
+      if ((child.deadline - deadline || child.order - order) > 0) break;
+      entries[at] = child;
+      child.position = at;
+      at = child === a ? left : left + 1;
     }
-    this.#place(entry, at);
-  }
-
-  #place(entry: Entry, position: number): void {
-    this.#entries[position] = entry;
-    entry.position = position;
+    entries[at] = entry;
+    entry.position = at;
+    entry.deadline = deadline;
+    entry.order = order;
   }
 }

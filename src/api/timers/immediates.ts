@@ -95,7 +95,7 @@ export function setImmediate<Args extends unknown[]>(callback: (...args: Args) =
 
 export function clearImmediate(immediate: Immediate | null | undefined): void {
   if (!(immediate instanceof Immediate) || immediate._destroyed) return;
-  immediate._destroyed = true;
   immediate.unref();
+  immediate._destroyed = true;
   retire(immediate);
 }

@@ -13,7 +13,6 @@ import {
   type Listed,
   placeLast,
   postpone,
-  reserveStack,
   type TimerList,
   unlist,
 } from './timer_lists.ts';
@@ -102,13 +101,12 @@ export class Timeout implements Listed {
       this._idleStart = nowMs();
       return this;
     }
-    reserveStack();
-    if (this._destroyed) {
-      this.#ticket = captureTicket('Timeout', this);
-      setFlags(this, active, 0);
-    }
+    if (this._destroyed) this.#ticket = captureTicket('Timeout', this);
+    // It does not keep the loop waiting while it is in no list.
+    setFlags(this, 0, active);
     unlist(this);
     start(this, nowMs());
+    setFlags(this, active, 0);
     return this;
   }
 
@@ -164,10 +162,11 @@ export class Timeout implements Listed {
     };
 
     finish = (timer) => {
-      unlist(timer);
-      if ((timer.#flags & active) === 0) return;
-      if (timer.#flags & hasId) timersById.delete(`${idsByTimer.get(timer)}`);
+      const flags = timer.#flags;
       setFlags(timer, 0, active | hasId);
+      unlist(timer);
+      if ((flags & active) === 0) return;
+      if (flags & hasId) timersById.delete(`${idsByTimer.get(timer)}`);
       releaseTicket(timer.#ticket);
       timer.#ticket = undefined;
     };

@@ -3,6 +3,9 @@
 //
 // A list is an array with gaps and not a chain: cancelling touches no neighbour, and the collector can
 // move its timers in parallel and lays them out in the order in which they will run.
+//
+// Any call can overflow the stack, and the program may catch that. So changes come in an order that is sound wherever
+// it stops: at worst an empty list stays, or the published deadline is early.
 import { agenda, nextDeadline } from './agenda.ts';
 import { DeadlineHeap } from './deadline_heap.ts';
 
@@ -67,17 +70,11 @@ function publishDeadline(): void {
   agenda[nextDeadline] = heap.first()?.deadline ?? Number.POSITIVE_INFINITY;
 }
 
-/** Throws now if the stack is nearly full, and not halfway through a change to the heap. */
-export function reserveStack(frames = 32): void {
-  if (frames > 0) reserveStack(frames - 1);
-}
-
 function openList(duration: number, deadline: number): TimerList {
-  reserveStack();
   const list = new TimerList(duration);
-  lists.set(duration, list);
   heap.add(list, deadline);
-  publishDeadline();
+  lists.set(duration, list);
+  if (deadline < agenda[nextDeadline]) agenda[nextDeadline] = deadline;
   return list;
 }
 
@@ -87,10 +84,10 @@ export function postpone(list: TimerList, deadline: number): void {
 }
 
 export function closeEmptyList(list: TimerList): void {
+  heap.remove(list);
   if (list === spare) spare = undefined;
   lists.delete(list.duration);
   recent[list.duration & (recentSlots - 1)] = undefined;
-  heap.remove(list);
   publishDeadline();
 }
 
@@ -136,5 +133,7 @@ export function listedTimers(): Listed[] {
 
 export function firstDueList(now: number): TimerList | undefined {
   const list = heap.first();
-  return list !== undefined && list.deadline <= now ? list : undefined;
+  if (list !== undefined && list.deadline <= now) return list;
+  publishDeadline(); // in case it was left early
+  return undefined;
 }
