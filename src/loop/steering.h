@@ -32,6 +32,9 @@ class Steering {
   // `start` gives the pool the job of the newest Request.
   virtual void start_job(std::string_view operation, Lane lane, Task start) = 0;
 
+  // A worker's thread has been started. Its loop is not steered yet.
+  virtual void worker_began() = 0;
+
   virtual void watch_began(int fd) = 0;
   virtual void watch_changed(int fd, bool keeps_loop_alive) = 0;
   virtual void watch_ended(int fd) = 0;

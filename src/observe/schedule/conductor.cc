@@ -75,8 +75,11 @@ void Conductor::poll() {
 bool Conductor::try_turn() {
   const uint32_t news = family_.news();
   const uint32_t generation = family_.generation();
-  if (pace_offset_us_) family_.flow_to(std::min(real_us() - *pace_offset_us_, paced_wake_us_));
   const Activity activity = !scheduler_ && demand().is_now ? Activity::kRunning : look_around();
+  // Only between two looks that found nobody running: threads that hand work to each other can all seem asleep once.
+  if (pace_offset_us_ && (activity != Activity::kRunning || out_of_patience_)) {
+    family_.flow_to(std::min(real_us() - *pace_offset_us_, paced_wake_us_));
+  }
   collect_events();
   const Demand demand = this->demand();
   if (demand.is_now && !scheduler_) return true;
@@ -161,11 +164,13 @@ bool Conductor::has_others() const { return family_.has_spawned() || family_.has
 Activity Conductor::look_around() {
   awaits_jobs_ = running_jobs() > 0;
   if (awaits_jobs_ && real_us() - waiting_since_us_ < kQuickJobUs) return Activity::kRunning;
-  // A new thread may be a worker that has yet to join.
+  // A new thread may be an add-on's.
   const size_t threads = count_own_threads();
   if (!awaits_jobs_ && !has_others() && threads == settled_threads_) return Activity::kSettled;
+  // A worker's thread still runs after it has left the family, and the count does not show that.
+  const bool is_alone = !family_.has_company();
   const Activity activity = survey(family_);
-  settled_threads_ = activity == Activity::kSettled ? threads : 0;
+  settled_threads_ = activity == Activity::kSettled && is_alone ? threads : 0;
   return activity;
 }
 

@@ -30,6 +30,7 @@ class Conductor final : public Steering {
   [[nodiscard]] bool reorders() const override { return scheduler_.has_value(); }
   uint64_t request_began() override;
   void start_job(std::string_view operation, Lane lane, Task start) override;
+  void worker_began() override { settled_threads_ = 0; }
   void watch_began(int fd) override;
   void watch_changed(int fd, bool keeps_loop_alive) override;
   void watch_ended(int fd) override;
@@ -75,7 +76,7 @@ class Conductor final : public Steering {
   bool starting_ = false;
   // As of the last look.
   bool awaits_jobs_ = false;
-  // How many threads the process had when all was last seen to have settled; zero if it had not.
+  // How many threads the process had when it was last seen alone and settled; zero if it was not.
   size_t settled_threads_ = count_own_threads();
   int64_t reported_skip_us_ = family_.skipped_us();
   uint32_t generation_ = 0;

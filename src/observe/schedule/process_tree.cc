@@ -54,8 +54,12 @@ class Survey {
       if (is_member) seen_.insert(thread);
       has_loop |= is_member;
       // A worker that was given options of its own is no member, and keeps real time.
-      has_blocked_loop |= is_member ? !polls : stat.contains("(rondo-worker)");
-      if (!polls && (state == 'R' || state == 'D')) activity_ = Activity::kRunning;
+      const bool is_away = is_member ? !polls : stat.contains("(rondo-worker)");
+      has_blocked_loop |= is_away;
+      // V8 waits for a contended lock by napping.
+      const bool naps =
+          (is_away || stat.contains("(V8 ")) && read_entry(tasks + entry->d_name + "/wchan").contains("nanosleep");
+      if (!polls && (state == 'R' || state == 'D' || naps)) activity_ = Activity::kRunning;
       // A thread of rondo's that is no loop starts no child.
       if (is_member || !is_rondo(process)) has_children |= visit_all(read_entry(tasks + entry->d_name + "/children"));
     }

@@ -101,6 +101,20 @@ test('a worker starts at the same logical time however quickly its thread does',
   assert.deepEqual(dawdled, hurried);
 });
 
+test("a timer does not overtake a worker's exit", () => {
+  const program = async () => {
+    const { Worker } = require('node:worker_threads');
+    for (let round = 0; round < 8; round++) {
+      const limit = setTimeout(() => console.log('too late'), 60_000);
+      await new Promise((resolve) => new Worker('', { eval: true }).on('exit', resolve));
+      clearTimeout(limit);
+    }
+    console.log('done');
+  };
+  for (const flag of ['--virtual-time', '--schedule=0'])
+    assert.equal(runScript(program, { flags: [flag] }).stdout, 'done\n');
+});
+
 test('WebAssembly compiles, and a chain of compilations does not stop the clock', () => {
   const program = async () => {
     const empty = Uint8Array.of(0, 0x61, 0x73, 0x6d, 1, 0, 0, 0);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "loop/steering.h"
+
 namespace rondo::workers {
 namespace {
 
@@ -37,6 +39,7 @@ Result<std::unique_ptr<Thread>> Thread::start(Realm& parent, Plan plan) {
   pthread_attr_destroy(&attributes);
   if (error != 0) return fail_system(-error, {.syscall = "pthread_create"});
   thread->thread_ = id;
+  if (Steering* steering = parent.loop().steering()) steering->worker_began();
   return thread;
 }
 
