@@ -78,7 +78,7 @@ constexpr std::array kOptions{
     Option{"--experimental-import-meta-resolve", "", "", "let import.meta.resolve take a parent"},
     Option{"--unhandled-rejections", "", "MODE", "throw, strict, warn, warn-with-error-code or none"},
     Option{"--abort-on-uncaught-exception", "", "", "abort instead of exiting"},
-    Option{"--no-extra-info-on-fatal-exception", "", "", "leave the version out of that report"},
+    Option{"--no-extra-info-on-fatal-exception", "", "", "print no version after an uncaught exception"},
     Option{"--frozen-intrinsics", "", "", "freeze the language's built-in objects, after --require and --import"},
     Option{"--disable-proto", "", "MODE", "delete Object.prototype.__proto__, or make it throw"},
     Option{"--no-warnings", "", "", "print no warnings"},
@@ -158,7 +158,6 @@ constexpr std::array kOptions{
     inert("--experimental-top-level-await"),
     inert("--experimental-wasi-unstable-preview1"),
     inert("--experimental-wasm-modules"),
-    inert("--experimental-webstorage"),
     inert("--experimental-worker"),
     inert("--force-async-hooks-checks"),
     inert("--force-context-aware"),
@@ -171,7 +170,6 @@ constexpr std::array kOptions{
     inert("--use-largepages", "MODE"),
     inert("--use-openssl-ca"),
     inert("--use-system-ca"),
-    inert("--webstorage"),
     inert("--worker-snapshot"),
 };
 
