@@ -27,3 +27,4 @@ dependencies:
   - hdrhistogram-c=0.11.9
   - libnghttp2=1.68.1
   - xxhash=0.8.3
+  - libsqlite=3.54.1
