@@ -252,6 +252,31 @@ test('a write stops if its callback changes the schema, but not for other SQL', 
   ]);
 });
 
+test('a query of a checked column stops if the schema changes under it, and other queries go on', () => {
+  const readers = {
+    callback(db, query, meanwhile) {
+      db.function('meanwhile', meanwhile);
+      return column(db, `SELECT count(*) FROM (${query}) WHERE meanwhile() IS NULL AND n > 0`)[0];
+    },
+    iterator(db, query, meanwhile) {
+      return db.prepare(query).iterate().map(meanwhile).toArray().length;
+    },
+  };
+  const count = (read, query, sql) => {
+    const db = sample();
+    db.exec('CREATE TABLE s(a INT, g INT AS (a + 1)) STRICT; INSERT INTO s VALUES (1), (2), (3)');
+    const pending = [sql];
+    return read(db, query, () => db.exec(pending.pop() ?? 'SELECT 1'));
+  };
+  for (const read of Object.values(readers)) {
+    for (const change of ['ALTER TABLE t RENAME TO u', 'ALTER TABLE s DROP g', 'PRAGMA writable_schema = RESET']) {
+      assert.throws(() => count(read, 'SELECT g AS n FROM s', change), /schema was changed/, change);
+      assert.equal(count(read, 'SELECT a AS n FROM t', change), 3, change);
+    }
+    assert.equal(count(read, 'SELECT g AS n FROM s', 'INSERT INTO t VALUES (4, 4)'), 3);
+  }
+});
+
 test('a function takes the place of a built-in one, whatever its arity and the encoding', () => {
   for (const encoding of ['UTF-8', 'UTF-16le', 'UTF-16be']) {
     const db = new Database(':memory:');

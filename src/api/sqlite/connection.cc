@@ -94,17 +94,16 @@ void Connection::keep_thrown(const Error& error, const v8::TryCatch& caught) {
   thrown_.Reset(isolate, has_value ? caught.Exception() : v8::Undefined(isolate).As<v8::Value>());
 }
 
-void Connection::watch_schema() {
-  const bool was_muted = std::exchange(is_muted_, true);
-  watch_ = std::make_unique<SchemaWatch>(db_);
-  is_muted_ = was_muted;
+Connection::WatchSlot Connection::watch_schema(SchemaWatch::Guards otherwise) {
+  return muted([&] {
+    const bool checks_type = type_checks_.is_one_running(db_);
+    return std::make_unique<SchemaWatch>(db_, checks_type ? SchemaWatch::Guards::kEverything : otherwise);
+  });
 }
 
-bool Connection::end_watch() {
-  const bool was_muted = std::exchange(is_muted_, true);
-  const bool is_upset = std::exchange(watch_, nullptr)->has_upset_a_write();
-  is_muted_ = was_muted;
-  return is_upset;
+Result<void> Connection::check_schema(SchemaWatch& watch) {
+  if (!muted([&] { return watch.has_upset_one(); })) return {};
+  return wrong_state("the schema was changed while a statement that depends on it was running");
 }
 
 void Connection::close() {
@@ -144,6 +143,7 @@ void Connection::discard(sqlite3_session* session) {
 void Connection::free(Orphan orphan) {
   const bool was_muted = std::exchange(is_muted_, true);
   if (auto* const* statement = std::get_if<sqlite3_stmt*>(&orphan)) {
+    type_checks_.forget(*statement);
     sqlite3_finalize(*statement);
   } else {
     sqlite3session_delete(std::get<sqlite3_session*>(orphan));

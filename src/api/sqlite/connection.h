@@ -49,6 +49,7 @@ class Connection {
  public:
   // How far a callback may use the database.
   enum class Access : uint8_t { kFull, kNone };
+  using WatchSlot = std::unique_ptr<SchemaWatch>;
 
   Connection(Realm& realm, sqlite3* db);
   Connection(Connection&&) = delete;
@@ -72,8 +73,9 @@ class Connection {
       return unusable();
     }
     const Hold hold(*this);
+    watch_paused();
     if (depth_ > 1 && !watch_) [[unlikely]] {
-      watch_schema();
+      watch_ = watch_schema(SchemaWatch::Guards::kWrites);
     }
     access_ = access;
     auto result = work();
@@ -92,10 +94,11 @@ class Connection {
     const v8::TryCatch caught(realm_.isolate());
     v8::Global<v8::Value> earlier = std::move(thrown_);
     const Access outer = std::exchange(access_, is_sealed() ? Access::kNone : access);
-    std::unique_ptr<SchemaWatch> outer_watch = std::move(watch_);
+    WatchSlot outer_watch = std::move(watch_);
     Result<void> result = work();
     access_ = outer;
-    if (watch_ && end_watch() && result) result = wrong_state("the schema was changed by a callback during a write");
+    watch_paused();
+    if (watch_ && result) result = check_schema(*watch_);
     watch_ = std::move(outer_watch);
     if (!result) keep_thrown(result.error(), caught);
     if (!earlier.IsEmpty()) thrown_ = std::move(earlier);
@@ -103,10 +106,18 @@ class Connection {
   }
   [[nodiscard]] bool has_thrown() const { return !thrown_.IsEmpty(); }
 
+  // A query that waits between rows is given a watch only if something else uses the database meanwhile.
+  void pause(WatchSlot& query) { paused_ = &query; }
+  void unpause(const WatchSlot& query) {
+    if (paused_ == &query) paused_ = nullptr;
+  }
+  Result<void> check_schema(SchemaWatch& watch);
+
   // These call no JavaScript, so destructors may use them.
   void close();
   void discard(sqlite3_stmt* statement);
   void discard(sqlite3_session* session);
+  void track(sqlite3_stmt* statement) { type_checks_.track(statement); }
   void remember(Dependent& dependent) { dependents_.insert(&dependent); }
   void forget(Dependent& dependent) { dependents_.erase(&dependent); }
   void release_statements();
@@ -142,9 +153,21 @@ class Connection {
   [[nodiscard]] Failure unusable() const;
   Result<void> settle(const Error* error);
   void keep_thrown(const Error& error, const v8::TryCatch& caught);
-  void watch_schema();
-  // True if the statement that called back must stop.
-  bool end_watch();
+  // It guards everything while a query that checks a type is running.
+  WatchSlot watch_schema(SchemaWatch::Guards otherwise);
+  void watch_paused() {
+    if (paused_ == nullptr) [[likely]]
+      return;
+    *std::exchange(paused_, nullptr) = watch_schema(SchemaWatch::Guards::kNothing);
+  }
+  // SQL that is not the program's is hidden from its authorizer and its listener.
+  template <class Work>
+  auto muted(Work work) {
+    const bool was_muted = std::exchange(is_muted_, true);
+    auto result = work();
+    is_muted_ = was_muted;
+    return result;
+  }
   void free(Orphan orphan);
   void free_orphans();
 
@@ -156,7 +179,9 @@ class Connection {
   bool is_muted_ = false;
   v8::Global<v8::Value> thrown_;
   // Only once the innermost callback has used the database.
-  std::unique_ptr<SchemaWatch> watch_;
+  WatchSlot watch_;
+  WatchSlot* paused_ = nullptr;
+  TypeCheckFinder type_checks_;
   std::vector<std::pair<std::string, double>> finished_queries_;
   // Let go of while SQLite was at work, and freed when it is done.
   std::vector<Orphan> orphans_;

@@ -37,6 +37,7 @@ class Statement final : public Native, Dependent {
         statement_(statement),
         parameter_count_(sqlite3_bind_parameter_count(statement)) {
     connection_->remember(*this);
+    connection_->track(statement);
   }
   ~Statement() override {
     release();
@@ -76,6 +77,9 @@ class Statement final : public Native, Dependent {
   Result<Value> resume(double execution, bool wants_many) {
     return drive([&]() -> Result<Value> {
       if (execution != execution_) return wrong_state("iterator was invalidated");
+      if (Result<void> schema = watch_ ? connection_->check_schema(*watch_) : Result<void>(); !schema) {
+        return give_up(std::move(schema.error()));
+      }
       return read(wants_many ? kBatch : 1);
     });
   }
@@ -149,7 +153,11 @@ class Statement final : public Native, Dependent {
   static constexpr size_t kBatch = 1000;
 
   void release() override {
-    if (statement_ != nullptr) connection_->discard(std::exchange(statement_, nullptr));
+    if (statement_ == nullptr) return;
+    const Connection::Hold hold(*connection_);
+    connection_->unpause(watch_);
+    watch_.reset();
+    connection_->discard(std::exchange(statement_, nullptr));
   }
   [[nodiscard]] bool is_statement() const override { return true; }
 
@@ -166,7 +174,12 @@ class Statement final : public Native, Dependent {
   auto drive(Work work) -> decltype(work()) {
     TRY(check_idle());
     is_executing_ = true;
-    auto result = connection_->use(work);
+    connection_->unpause(watch_);
+    auto result = connection_->use([&] {
+      auto outcome = work();
+      if (is_midway_ && !watch_) connection_->pause(watch_);
+      return outcome;
+    });
     is_executing_ = false;
     // Only now, since callbacks may have run other statements.
     notes_ = {changes_, is_midway_ ? 1.0 : 0.0, columns_version_, execution_};
@@ -176,7 +189,15 @@ class Statement final : public Native, Dependent {
   // This commits, unless a transaction is open, so it can fail.
   Result<void> stop() {
     is_midway_ = false;
+    watch_.reset();
     return connection_->check(sqlite3_reset(statement_));
+  }
+
+  // No lock stays, and an iterator that is asked for more does not run the statement again.
+  Failure give_up(Error error) {
+    std::ignore = stop();
+    ++execution_;
+    return Failure(std::move(error));
   }
 
   Result<Value> run() {
@@ -205,12 +226,7 @@ class Statement final : public Native, Dependent {
         std::copy_n(few.begin(), size, many.data());
         room = {many.data(), many.size()};
       }
-      if (Result<void> row = read_row(&room[size]); !row) {
-        // No lock stays, and an iterator that is asked for more does not run the statement again.
-        std::ignore = stop();
-        ++execution_;
-        return Failure(std::move(row.error()));
-      }
+      if (Result<void> row = read_row(&room[size]); !row) return give_up(std::move(row.error()));
       size += 1 + column_count_;
     }
     if (size == 0 || connection_->has_thrown()) return v8::Undefined(isolate);
@@ -254,6 +270,7 @@ class Statement final : public Native, Dependent {
   double execution_ = 0;
   double columns_version_ = 0;
   double changes_ = 0;
+  Connection::WatchSlot watch_;
   std::string column_names_;
   v8::Global<v8::Object> blank_row_;
 };
