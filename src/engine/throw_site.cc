@@ -40,7 +40,13 @@ std::string describe_stack(v8::Isolate* isolate, v8::Local<v8::StackTrace> stack
     const std::string name = to_utf8(isolate, frame->GetFunctionName());
     const std::string place = to_utf8(isolate, frame->GetScriptName()) + ":" + std::to_string(frame->GetLineNumber()) +
                               ":" + std::to_string(frame->GetColumn());
-    text.append("    at ").append(name.empty() ? place : name + " (" + place + ")").append("\n");
+    text += "    at ";
+    if (name.empty()) {
+      text += place;
+    } else {
+      text.append(name).append(" (").append(place).append(")");
+    }
+    text += '\n';
   }
   return text;
 }
