@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "api/fetch/wasm_streaming.h"
 #include "api/process/out_of_memory.h"
 #include "base/check.h"
 #include "engine/buffer_allocator.h"
@@ -63,6 +64,7 @@ Runtime::Runtime(Host host, Loop& loop, const Launch& launch, Limits limits)
   v8::Isolate::Initialize(isolate_, params);
   isolate_->Enter();
   isolate_->SetPrepareStackTraceCallback(format_stack);
+  isolate_->SetWasmStreamingCallback(read_wasm_response);
 
   const v8::HandleScope scope(isolate_);
   const v8::Local<v8::Context> context = v8::Context::FromSnapshot(isolate_, 0).ToLocalChecked();
