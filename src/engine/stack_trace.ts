@@ -17,8 +17,8 @@ function heading({ name = 'Error', message = '' }: Error): string {
   return kind !== '' && text !== '' ? `${kind}: ${text}` : kind + text;
 }
 
-/** The first value of Error.prepareStackTrace, to which a program's own may hand on. */
-function ErrorPrepareStackTrace(error: Error, sites: readonly object[]): string {
+/** A stack's text, from call sites or from their descriptions. */
+export function writeStack(error: Error, sites: readonly unknown[]): string {
   let frames = '';
   for (let i = sites.length - 1; i >= 0; i--) {
     const site = `${sites[i]}`;
@@ -26,6 +26,11 @@ function ErrorPrepareStackTrace(error: Error, sites: readonly object[]): string 
     if (frames !== '' || i === 0 || !site.includes(door)) frames = `\n    at ${site}${frames}`;
   }
   return (hasCodedHeading(error) ? error.toString() : heading(error)) + frames;
+}
+
+/** The first value of Error.prepareStackTrace, to which a program's own may hand on. */
+function ErrorPrepareStackTrace(error: Error, sites: readonly object[]): string {
+  return writeStack(error, sites);
 }
 
 Object.defineProperty(Error, 'prepareStackTrace', {

@@ -1,6 +1,7 @@
 // Source maps for loaded modules, and stack traces that go by them. Compiling a module only notes where its map is;
 // the map is read when a trace or findSourceMap() first needs it.
 import { lazy } from '../../engine/lazy.ts';
+import { writeStack } from '../../engine/stack_trace.ts';
 import { validateBoolean, validateObject } from '../../engine/validate.ts';
 import { watchGeneratedCode } from './generated_code_binding.js';
 import { interceptors } from './interceptors.ts';
@@ -109,7 +110,7 @@ function describeSite(site: CallSite): string {
 }
 
 function prepareMappedStackTrace(error: Error, sites: CallSite[]): string {
-  return [Error.prototype.toString.call(error), ...sites.map(describeSite)].join('\n    at ');
+  return writeStack(error, sites.map(describeSite));
 }
 
 export function getSourceMapsSupport(): Readonly<Support> {

@@ -65,6 +65,31 @@ test('--enable-source-maps gives stack traces their original places', () => {
   assert.ok(runRuntime(['out.js'], { cwd }).stdout.includes(`(${cwd}/out.js:1:13)`));
 });
 
+test('a mapped stack keeps the code in its heading', () => {
+  const code = 'try { Buffer.alloc(-1); } catch (error) { console.log(error.stack); }';
+  assert.match(runRuntime(['--enable-source-maps', '-e', code]).stdout, /^RangeError \[ERR_OUT_OF_RANGE\]: /);
+});
+
+test('an uncaught exception shows the original line, from the map or from its file', () => {
+  const original = '// first\n\tfail();\n';
+  const report = (name, code, fields, files) => {
+    const map = { version: 3, sources: ['in.ts'], names: [], mappings: [0, 0, 1, 1].map(encode).join(''), ...fields };
+    const cwd = scratchDir({ [name]: `${code}\n//# sourceMappingURL=map`, map: JSON.stringify(map), ...files });
+    return runRuntime(['--enable-source-maps', name], { cwd }).stderr.replaceAll(cwd, '').split('\n\n')[0];
+  };
+  const expected = '/in.ts:2\n\tfail();\n\t^';
+  for (const name of ['out.cjs', 'out.mjs']) {
+    for (const code of ['throw new Error()', `${';'.repeat(5000)}throw new Error()`]) {
+      assert.equal(report(name, code, { sourcesContent: [original] }), expected);
+      assert.equal(report(name, code, {}, { 'in.ts': original }), expected);
+    }
+  }
+  assert.equal(report('out.cjs', 'throw 1', { sourcesContent: [original] }), expected);
+  for (const fields of [{}, { sourcesContent: ['too short'] }, { mappings: '' }]) {
+    assert.equal(report('out.cjs', 'throw 1', fields), '/out.cjs:1\nthrow 1\n^');
+  }
+});
+
 test('generated code that names itself is mapped, and a ban on generating code holds', () => {
   const program = () => {
     process.setSourceMapsEnabled(true);

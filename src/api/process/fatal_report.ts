@@ -4,12 +4,11 @@ import { lazy } from '../../engine/lazy.ts';
 import { runExitHooks } from '../../engine/lifecycle.ts';
 import { hasFlag } from '../../engine/options.ts';
 import { emittedAt } from '../events/emitter.ts';
+import { originalSite, siteFromStack } from './fatal_site.ts';
 import { ownVersions } from './process_binding.js';
 import { writeRawStderr } from './raw_stderr.ts';
 
 const inspection = lazy(() => import('../util/inspect.ts'));
-const files = lazy(() => import('../fs/fs.public.ts'));
-const fileUrls = lazy(() => import('../url/file_url.ts'));
 
 /** A hostile value may throw at every touch, and the report must still come out. */
 function firstThatWorks(...attempts: (() => string)[]): string {
@@ -21,17 +20,6 @@ function firstThatWorks(...attempts: (() => string)[]): string {
     }
   }
   return '';
-}
-
-/** When the library threw, the line worth showing is the program's call. */
-function siteFromStack(stack: string): string {
-  const frame = /^ {4}at (?:[^(\n]* \()?(?:async )?((?:file:\/\/)?\/.*):(\d+):(\d+)\)?$/m.exec(stack);
-  if (frame === null) return '';
-  const [, file, line, column] = frame;
-  const path = file.startsWith('file:') ? fileUrls().fileURLToPath(file) : file;
-  if (!files().default.statSync(path)?.isFile()) return '';
-  const text = String(files().default.readFileSync(path, 'utf8')).split(/\r?\n/)[Number(line) - 1];
-  return `${file}:${line}\n${text}\n${text.slice(0, Number(column) - 1).replace(/[^\t]/g, ' ')}^\n`;
 }
 
 function describe(error: unknown): string {
@@ -59,7 +47,8 @@ export function printFatal(error: unknown, knownSite: string): void {
   );
   const site = knownSite || throwSiteOf(error) || firstThatWorks(() => siteFromStack(stack()));
   // vm puts the site into a stack itself.
-  const head = site === '' || body.includes(site) ? '' : `${site}\n`;
+  const shownSite = () => firstThatWorks(() => originalSite(site, stack)) || site;
+  const head = site === '' || body.includes(site) ? '' : `${shownSite()}\n`;
   const tail = hasFlag('--no-extra-info-on-fatal-exception') ? '' : `\nrondo ${ownVersions()[0]}\n`;
   // What the program has written comes first.
   runExitHooks();
