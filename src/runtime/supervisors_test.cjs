@@ -25,12 +25,19 @@ test('--watch runs again when a loaded file is replaced', async () => {
   const watcher = spawn(process.execPath, ['--watch', 'main.mjs'], { cwd, stdio: ['ignore', 'pipe', 'inherit'] });
   const seen = [];
   for await (const line of createInterface(watcher.stdout)) {
-    if (seen.push(line.split(' ')[0]) === 5) break;
+    if (seen.push(line.startsWith('Change') ? line : line.split(' ')[0]) === 6) break;
     if (seen.length !== 2) continue;
     fs.writeFileSync(`${cwd}/new`, 'module.exports = 2');
     fs.renameSync(`${cwd}/new`, `${cwd}/lib/word.cjs`);
   }
   watcher.kill();
-  assert.deepEqual(seen, ['1', 'Completed', 'Restarting', '2', 'Completed']);
+  assert.deepEqual(seen, [
+    '1',
+    'Completed',
+    `Change detected in '${cwd}/lib/word.cjs'`,
+    'Restarting',
+    '2',
+    'Completed',
+  ]);
   assert.deepEqual(await once(watcher, 'exit'), [0, null]);
 });

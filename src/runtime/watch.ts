@@ -8,6 +8,7 @@ import os from '../api/os/os.public.ts';
 import { dirname, join, resolve } from '../api/path/posix.ts';
 import { process } from '../api/process/process.ts';
 import { clearTimeout, setTimeout, type Timeout } from '../api/timers/timeouts.ts';
+import { styleText } from '../api/util/style_text.ts';
 import { loadBuiltin } from '../engine/builtins.ts';
 import { atExit } from '../engine/lifecycle.ts';
 import { hasFlag, optionValue, optionValues } from '../engine/options.ts';
@@ -21,13 +22,18 @@ function withoutWatchOptions(words: readonly string[]): string[] {
   );
 }
 
+function say(color: string, text: string): void {
+  process.stdout.write(`${styleText(color, text)}\n`);
+}
+
 class Supervisor {
   readonly #files = new Set<string>();
   readonly #folders = new Set<string>();
   readonly #label = `'${process.argv.slice(1).join(' ')}'`;
   readonly #list: string;
   #child: ChildProcess | undefined;
-  #restarting = false;
+  /** The file that has changed, from then until the restart. */
+  #cause: string | undefined;
   #timer: Timeout | undefined;
 
   constructor() {
@@ -36,10 +42,17 @@ class Supervisor {
     this.#list = join(folder, 'files');
     for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => this.#stop(signal));
     const paths = optionValues('--watch-path');
-    for (const path of paths) fs.watch(path, { recursive: true }, () => this.#changed());
+    for (const path of paths) this.#watchTree(resolve(path));
     if (paths.length > 0) return;
     fs.watch(folder, () => this.#watchFiles(String(fs.readFileSync(this.#list)).split('\0').slice(0, -1)));
     this.#watchFiles([...process.argv.slice(1, 2), ...optionValues('--env-file')].map((path) => resolve(path)));
+  }
+
+  #watchTree(root: string): void {
+    const folder = fs.statSync(root)?.isDirectory() ? root : dirname(root);
+    fs.watch(root, { recursive: true }, (_event: string, name: string | null) =>
+      this.#changed(join(folder, name ?? '')),
+    );
   }
 
   /** By folder, because many editors replace a file instead of writing to it. */
@@ -49,14 +62,17 @@ class Supervisor {
       const folder = dirname(file);
       if (this.#folders.has(folder) || !fs.existsSync(folder)) continue;
       this.#folders.add(folder);
-      fs.watch(folder, (_event: string, name: string) => this.#files.has(join(folder, name)) && this.#changed());
+      fs.watch(folder, (_event: string, name: string) => {
+        const path = join(folder, name);
+        if (this.#files.has(path)) this.#changed(path);
+      });
     }
   }
 
-  #changed(): void {
+  #changed(path: string): void {
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => {
-      this.#restarting = true;
+      this.#cause = path;
       if (this.#child === undefined) this.run();
       else this.#child.kill(optionValue('--watch-kill-signal'));
     }, quietMs);
@@ -69,20 +85,21 @@ class Supervisor {
   }
 
   run(): void {
-    if (this.#restarting) {
-      const clears = process.stdout.isTTY && !hasFlag('--watch-preserve-output');
-      process.stdout.write(`${clears ? '\x1bc' : ''}Restarting ${this.#label}\n`);
+    if (this.#cause !== undefined) {
+      if (process.stdout.isTTY && !hasFlag('--watch-preserve-output')) process.stdout.write('\x1bc');
+      say('blue', `Change detected in '${this.#cause}'`);
+      say('green', `Restarting ${this.#label}`);
     }
-    this.#restarting = false;
+    this.#cause = undefined;
     fs.writeFileSync(this.#list, '');
     const args = [...withoutWatchOptions(process.execArgv), ...process.argv.slice(1)];
     const env = { ...process.env, RONDO_WATCH_LIST: this.#list };
     this.#child = childProcess.spawn(process.execPath, args, { stdio: 'inherit', env });
     this.#child.once('exit', (code: number | null) => {
       this.#child = undefined;
-      if (this.#restarting) return this.run();
-      const outcome = code === 0 ? 'Completed' : 'Failed';
-      process.stdout.write(`${outcome} running ${this.#label}. Waiting for file changes before restarting...\n`);
+      if (this.#cause !== undefined) return this.run();
+      const [color, outcome] = code === 0 ? ['blue', 'Completed'] : ['red', 'Failed'];
+      say(color, `${outcome} running ${this.#label}. Waiting for file changes before restarting...`);
     });
   }
 }
