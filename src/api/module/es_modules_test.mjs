@@ -25,6 +25,17 @@ test('CommonJS gives the names in its source and in what it re-exports', async (
   assert.strictEqual(namespace.default, require(`${dir}/a.js`));
 });
 
+test('an assigned name of CommonJS stays importable when a getter replaces it', async () => {
+  const dir = scratchDir({
+    'a.js': `exports.assigned = void 0;
+      Object.defineProperty(exports, "assigned", { enumerable: true, get: function () { return Math.abs(-1); } });
+      Object.defineProperty(exports, "plain", { value: 2 });
+      Object.defineProperty(exports, "onlyGetter", { get: () => 3 });`,
+  });
+  const { assigned, plain, onlyGetter } = await import(`${dir}/a.js`);
+  assert.deepStrictEqual([assigned, plain, onlyGetter], [1, 2, undefined]);
+});
+
 test('JSON needs its attribute, and is shared with require', async () => {
   const file = `${scratchDir({ 'a.json': '{"a":1}' })}/a.json`;
   await assert.rejects(import(file), { code: 'ERR_IMPORT_ATTRIBUTE_MISSING' });
