@@ -69,6 +69,17 @@ test('once leaves no listener after an abort', async () => {
   assert.deepStrictEqual(emitter.eventNames(), []);
 });
 
+test('once waits on a wrapper that cannot remove listeners', async () => {
+  const emitter = new EventEmitter();
+  const wrapper = { on: () => assert.fail('only once is needed'), once: emitter.once.bind(emitter) };
+  const waiting = EventEmitter.once(wrapper, 'exit');
+  emitter.emit('exit', 0);
+  assert.deepStrictEqual(await waiting, [0]);
+  const failing = EventEmitter.once(wrapper, 'exit');
+  emitter.emit('error', new Error('broken'));
+  await assert.rejects(failing, { message: 'broken' });
+});
+
 test('on pauses its source, and delivers what came before an error', async () => {
   const log = [];
   const emitter = Object.assign(new EventEmitter(), {

@@ -35,7 +35,8 @@ function listen(source: EventSource, type: EventName, listener: Listener): void 
 }
 
 function unlisten(source: EventSource, type: EventName, listener: Listener): void {
-  if (isEmitter(source)) source.removeListener(type, listener);
+  // Packages wait on wrappers that forward only `on` and `once`.
+  if (isEmitter(source)) source.removeListener?.(type, listener);
   else source.removeEventListener(type as string, listener);
 }
 
@@ -75,7 +76,7 @@ export async function once(source: EventSource, type: EventName, options: OnceOp
     }
     if (isEmitter(source)) source.once(type, onEvent);
     else source.addEventListener(type as string, onEvent, { once: true });
-    if (hearsErrors) listen(source, 'error', onFailure);
+    if (hearsErrors) (source as EventEmitter).once('error', onFailure);
     if (signal) aborts = failOnAbort(signal, onFailure);
   });
 }
