@@ -1,12 +1,12 @@
 // The client's side of a connection: it sends one request at a time, and reads its response. It stays with its socket
 // from request to request, but reads only while it has one, since between them the socket is its agent's.
-import { setContext } from '../../engine/async_context.ts';
+import { enterTicket, leaveTicket } from '../../engine/async_context.ts';
 import { lazy } from '../../engine/lazy.ts';
 import { nextTick } from '../../engine/ticks.ts';
 import type { Buffer } from '../buffer/buffer.ts';
 import { channel } from '../diagnostics_channel/channel.ts';
 import { isObserved } from '../perf_hooks/timeline.ts';
-import { type ClientRequest, kContext } from './client_request.ts';
+import { type ClientRequest, closeRequest, kTicket } from './client_request.ts';
 import { connectionReset } from './errors.ts';
 import type { Head } from './head.ts';
 import { IncomingMessage, kIncoming, takeHead } from './incoming_message.ts';
@@ -53,7 +53,7 @@ function onResponseEnd(this: IncomingMessage): void {
 }
 
 function freeSocket(request: ClientRequest, socket: HttpSocket): void {
-  request[kState].close();
+  closeRequest(request);
   socket.emit('free');
 }
 
@@ -129,9 +129,15 @@ export class ClientConnection extends MessageReader implements Carrier, SocketWa
   }
 
   protected onHead(head: Head): void {
-    const { request, socket } = this;
+    const { request } = this;
     if (request === null || request.res !== null) return this.#refuseExtraResponse();
-    setContext(request[kContext]);
+    enterTicket(request[kTicket]);
+    this.#receive(request, head);
+    leaveTicket(request[kTicket]);
+  }
+
+  #receive(request: ClientRequest, head: Head): void {
+    const { socket } = this;
     const response = new IncomingMessage(socket);
     const state = takeHead(response, head, this, fieldLimitOf(request.maxHeadersCount));
     response.statusCode = head.status;
@@ -178,20 +184,23 @@ export class ClientConnection extends MessageReader implements Carrier, SocketWa
     socket.emit('agentRemove');
     socket._httpMessage = socket.readableFlowing = null;
     request.emit(event, response, socket, rest);
-    request[kState].close();
+    closeRequest(request);
   }
 
   protected onBody(chunk: Buffer): void {
-    if (this.request !== null) setContext(this.request[kContext]);
+    const { request } = this;
+    if (request !== null) enterTicket(request[kTicket]);
     if (this.arriving?.receive(chunk) === false) this.socket.pause();
+    if (request !== null) leaveTicket(request[kTicket]);
   }
 
   protected onEnd(trailers: Head | undefined): void {
-    const response = this.arriving;
+    const { request, arriving: response } = this;
     if (response === null) return;
     this.arriving = null;
-    if (this.request !== null) setContext(this.request[kContext]);
+    if (request !== null) enterTicket(request[kTicket]);
     response.complete(trailers);
+    if (request !== null) leaveTicket(request[kTicket]);
     this.onDemand();
   }
 
@@ -237,8 +246,9 @@ export class ClientConnection extends MessageReader implements Carrier, SocketWa
 
   #fail(request: ClientRequest, error: Error): void {
     this.socket._hadError = true;
-    setContext(request[kContext]);
+    enterTicket(request[kTicket]);
     failRequest(request, error);
+    leaveTicket(request[kTicket]);
   }
 
   #failIfUnanswered(request: ClientRequest): void {
@@ -276,15 +286,16 @@ export class ClientConnection extends MessageReader implements Carrier, SocketWa
     const { request } = this;
     this.hasClosed = true;
     if (request === null) return this.release();
-    setContext(request[kContext]);
+    enterTicket(request[kTicket]);
     const response = request.res;
     request[kState].destroyed = true;
     if (response !== null && !response.complete) response.destroy(connectionReset('aborted'));
     this.arriving = null;
     this.#failIfUnanswered(request);
     this.#stopParsing();
-    request[kState].close();
+    closeRequest(request);
     this.release();
+    leaveTicket(request[kTicket]);
   }
 }
 

@@ -1,5 +1,5 @@
 // ClientRequest: turns options into a request head, and gets a socket from an agent. client_connection.ts takes over there.
-import { type AsyncContext, currentContext, setContext } from '../../engine/async_context.ts';
+import { captureTicket, enterTicket, leaveTicket, releaseTicket, type Ticket } from '../../engine/async_context.ts';
 import { codedError, invalidArgType } from '../../engine/errors.ts';
 import { lazy } from '../../engine/lazy.ts';
 import { nextTick } from '../../engine/ticks.ts';
@@ -46,7 +46,8 @@ export interface RequestOptions extends ConnectionOptions, ParsingOptions {
 }
 
 export type ResponseListener = (response: IncomingMessage) => void;
-export const kContext: unique symbol = Symbol('context');
+/** A request's events come as its own callbacks, whichever request opened the socket. */
+export const kTicket: unique symbol = Symbol('ticket');
 const kPath: unique symbol = Symbol('path');
 
 const unescapedInPath = /[^\u0021-\u00ff]/;
@@ -129,11 +130,17 @@ function whenConnected(request: ClientRequest, act: (socket: HttpSocket) => void
 }
 
 function startOn(request: ClientRequest, connection: ClientConnection | undefined, error: Error | undefined): void {
-  setContext(request[kContext]);
+  enterTicket(request[kTicket]);
   const state = request[kState];
   if (state.destroyed || connection === undefined)
     giveUp(request, connection?.socket, error ?? connection?.socket.errored ?? undefined);
   else connection.carry(request);
+  leaveTicket(request[kTicket]);
+}
+
+export function closeRequest(request: ClientRequest): void {
+  if (!request[kState].closed) releaseTicket(request[kTicket]);
+  request[kState].close();
 }
 
 function giveUp(request: ClientRequest, socket: HttpSocket | undefined, failure: Error | undefined): void {
@@ -143,7 +150,7 @@ function giveUp(request: ClientRequest, socket: HttpSocket | undefined, failure:
   else socket?.destroy();
   const error = failure ?? state.errored ?? (request.aborted ? undefined : connectionReset('socket hang up'));
   if (error) failRequest(request, error);
-  state.close();
+  closeRequest(request);
 }
 
 class ClientRequestClass extends OutgoingMessage {
@@ -164,7 +171,7 @@ class ClientRequestClass extends OutgoingMessage {
   declare maxHeaderSize: number | undefined;
   declare joinDuplicateHeaders: boolean | undefined;
   declare [kPath]: string;
-  declare [kContext]: AsyncContext;
+  declare [kTicket]: Ticket;
 
   constructor(_input?: unknown, _options?: unknown, _callback?: unknown) {
     super();
@@ -266,7 +273,7 @@ const construct = function ClientRequest(
   this.res = this.parser = this.maxHeadersCount = null;
   this.timeoutCb = this.timeout !== undefined || agent?.options?.timeout ? onRequestTimeout : null;
   this.aborted = this.upgradeOrConnect = this.reusedSocket = false;
-  this[kContext] = currentContext();
+  this[kTicket] = captureTicket('HTTPCLIENTREQUEST', { type: 'HTTPCLIENTREQUEST', req: this });
   if (options.signal) {
     aborting().addAbortSignal(options.signal, this);
     options.signal = undefined;

@@ -5,8 +5,10 @@ import {
   captureTicket,
   currentContext,
   enterTicket,
-  finishTicket,
+  leaveTicket,
+  releaseTicket,
   setContext,
+  type Ticket,
   tracksSmallJobs,
 } from '../../engine/async_context.ts';
 import { codedError } from '../../engine/errors.ts';
@@ -69,6 +71,8 @@ export class ServerConnection extends MessageReader implements Carrier, SocketWa
   declare readonly serving: Serving;
   /** The request whose body is arriving. */
   arriving: IncomingState | null = null;
+  /** That request's, if callbacks are tracked: its body comes under the same resource as its head. */
+  ticket: Ticket = undefined;
   /** The responses that have not been sent, linked by `next`. The first has the socket. */
   first: OutgoingState | null = null;
   last: OutgoingState | null = null;
@@ -124,9 +128,16 @@ export class ServerConnection extends MessageReader implements Carrier, SocketWa
       return;
     }
     const ticket = captureTicket('HTTPINCOMINGMESSAGE', { type: 'HTTPINCOMINGMESSAGE', socket: this.socket });
+    this.ticket = ticket;
     enterTicket(ticket);
     this.#receive(head);
-    finishTicket(ticket);
+    leaveTicket(ticket);
+  }
+
+  #dropTicket(): void {
+    if (this.ticket === undefined) return;
+    releaseTicket(this.ticket);
+    this.ticket = undefined;
   }
 
   #receive(head: Head): void {
@@ -191,14 +202,20 @@ export class ServerConnection extends MessageReader implements Carrier, SocketWa
   }
 
   protected onBody(chunk: Buffer): void {
+    const { ticket } = this;
+    if (ticket !== undefined) enterTicket(ticket);
     if (this.arriving?.receive(chunk) === false) this.socket.pause();
+    if (ticket !== undefined) leaveTicket(ticket);
   }
 
   protected onEnd(trailers: Head | undefined): void {
-    const request = this.arriving;
+    const { arriving: request, ticket } = this;
     this.arriving = null;
     this.startedMs = 0;
+    if (ticket !== undefined) enterTicket(ticket);
     request?.complete(trailers);
+    if (ticket !== undefined) leaveTicket(ticket);
+    this.#dropTicket();
     if (this.afterUpgradeBody !== undefined) return this.afterUpgradeBody(this.#handOver());
     if (this.isOver) return;
     if (this.first === null) return this.#awaitNextRequest();
@@ -356,6 +373,7 @@ export class ServerConnection extends MessageReader implements Carrier, SocketWa
 
   #retire(): void {
     this.isOver = true;
+    this.#dropTicket();
     this.keepAliveTimer?.stop();
     this.serving.connections.delete(this);
     (this.socket as HttpSocket).parser = null;

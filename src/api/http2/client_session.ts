@@ -1,5 +1,5 @@
 // ClientHttp2Session: making requests, and taking the responses that a server pushes.
-import { currentContext } from '../../engine/async_context.ts';
+import { captureTicket } from '../../engine/async_context.ts';
 import { abortedBy } from '../../engine/errors.ts';
 import { lazy } from '../../engine/lazy.ts';
 import { nextTick } from '../../engine/ticks.ts';
@@ -133,7 +133,7 @@ export class ClientHttp2Session extends Http2Session {
     const stream = newStream(session, options);
     const state = stream[kState];
     state.sentFields = fields;
-    state.context = currentContext();
+    state.ticket = captureTicket('HTTP2STREAM', stream);
     state.waitsForTrailers = Boolean(options.waitForTrailers);
     state.sealed = !hasBody;
     if (!hasBody) stream.end();

@@ -1,6 +1,6 @@
 // What a session does with each event from its engine. Every one is a callback of its own, so ticks and promises
 // settle between a response's headers and its data, as programs expect.
-import { setContext } from '../../engine/async_context.ts';
+import { enterTicket, leaveTicket } from '../../engine/async_context.ts';
 import { codedError } from '../../engine/errors.ts';
 import { Buffer } from '../buffer/buffer.ts';
 import { FastBuffer } from '../buffer/fast_buffer.ts';
@@ -162,7 +162,13 @@ export function onNotice(
     this.lastAcceptedId = id;
     return this.owner[kAccept](id, receivedHeaders(payload, second), first, payload);
   }
-  if (!this.isServer && id % 2 === 1) setContext(state.context);
+  if (this.isServer || id % 2 === 0) return onStreamNotice(state, notice, first, second, payload);
+  enterTicket(state.ticket);
+  onStreamNotice(state, notice, first, second, payload);
+  return leaveTicket(state.ticket);
+}
+
+function onStreamNotice(state: StreamState, notice: number, first: number, second: number, payload: never): unknown {
   state.touch();
   switch (notice) {
     case Notice.headers:

@@ -1,6 +1,12 @@
 // The machine behind an Http2Stream. A stream ends in up to three steps: it is `closed` when either side resets
 // it or both have finished, `released` when the engine has let go of it, and destroyed once its data has been read.
-import { type AsyncContext, currentContext, setContext } from '../../engine/async_context.ts';
+import {
+  type AsyncContext,
+  currentContext,
+  releaseTicket,
+  setContext,
+  type Ticket,
+} from '../../engine/async_context.ts';
 import { AbortError } from '../../engine/errors.ts';
 import type { Buffer } from '../buffer/buffer.ts';
 import { encodingId, UTF8 } from '../buffer/encodings.ts';
@@ -43,7 +49,7 @@ export class StreamState {
   sentTrailers: OutgoingFields | undefined = undefined;
   timer: IdleTimer | undefined = undefined;
   /** A request's events come in the context in which it was made. */
-  context: AsyncContext = undefined;
+  ticket: Ticket = undefined;
   readonly metrics = StreamMetrics.start();
   declare readonly stream: Http2Stream;
   declare readonly session: SessionState;
@@ -270,6 +276,7 @@ export class StreamState {
     this.finishWrite();
     this.metrics?.finish(this.id);
     session.remove(this);
+    releaseTicket(this.ticket);
     const error = reason ?? (code === NGHTTP2_NO_ERROR || code === NGHTTP2_CANCEL ? null : streamError(code));
     if (error && this.channels.error.hasSubscribers) this.channels.error.publish({ stream, error });
     return error;
