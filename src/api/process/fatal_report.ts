@@ -30,12 +30,13 @@ function describe(error: unknown): string {
 /** Says where an 'error' event that nothing heard was emitted, after the stack of where it was made. */
 function withEmitSite(report: string, error: Error): string {
   const emitted = emittedAt.get(error);
-  const stackEnd = /^ {4}at .*?(?=( \{)?$)(?![\s\S]*^ {4}at )/m.exec(report);
-  if (emitted === undefined || stackEnd === null) return report;
-  const at = stackEnd.index + stackEnd[0].length;
+  if (emitted === undefined) return report;
   const emitter = emitted.emitter === 'EventEmitter' ? '' : ` on ${emitted.emitter} instance`;
-  const frames = String(emitted.stack).replace(/^.*/, '');
-  return `${report.slice(0, at)}\nEmitted 'error' event${emitter} at:${frames}${report.slice(at)}`;
+  const site = `\nEmitted 'error' event${emitter} at:${String(emitted.stack).replace(/^.*/, '')}`;
+  // An error from the system has no frames, and is shown in brackets.
+  const bare = `[${error.stack}]`;
+  if (report.startsWith(bare)) return error.stack + site + report.slice(bare.length);
+  return report.replace(/^ {4}at .*?(?=( \{)?$)(?![\s\S]*^ {4}at )/m, (lastFrame) => lastFrame + site);
 }
 
 export function printFatal(error: unknown, knownSite: string): void {

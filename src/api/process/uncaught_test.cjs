@@ -19,6 +19,14 @@ test("an 'error' event that nothing hears says where it was emitted", () => {
   assert.match(stderr, /\nEmitted 'error' event on process instance at:\n {4}at .*main\.cjs:2/);
 });
 
+test("an 'error' event from the system, which has no frames, names its emitter too", () => {
+  const { stderr } = runScript("require('node:fs').createReadStream(__filename + '.missing');");
+  assert.match(
+    stderr,
+    /^Error: ENOENT.*\nEmitted 'error' event on ReadStream instance at:(\n {4}at .*)+ \{\n {2}errno/,
+  );
+});
+
 test('a value that throws at every touch is still reported', () => {
   const { status, stderr } = runScript('const { proxy, revoke } = Proxy.revocable({}, {}); revoke(); throw proxy;');
   assert.equal(status, 1);
