@@ -8,6 +8,7 @@ interface Site {
 }
 
 const door = '(node:internal/engine/door:';
+const jsonWrapper = 'node:internal/engine/json_parse';
 const MainError = Error as { prepareStackTrace?: unknown };
 
 /** Error.prototype.toString, which V8 runs in C++. */
@@ -52,5 +53,7 @@ const isShown = (site: object) => (site as Site).getFileName() !== hiddenScript;
 export function formatStack(scope: { Error?: typeof MainError }, error: Error, sites: readonly object[]): unknown {
   const owner = typeof scope.Error?.prepareStackTrace === 'function' ? scope.Error : MainError;
   const prepare = typeof owner.prepareStackTrace === 'function' ? owner.prepareStackTrace : ErrorPrepareStackTrace;
-  return Reflect.apply(prepare as Prepare, owner, [error, hiddenScript === undefined ? sites : sites.filter(isShown)]);
+  // The frame under JSON.parse, in its many syntax errors, is the program's.
+  const own = (sites[1] as Site | undefined)?.getFileName() === jsonWrapper ? sites.toSpliced(1, 1) : sites;
+  return Reflect.apply(prepare as Prepare, owner, [error, hiddenScript === undefined ? own : own.filter(isShown)]);
 }

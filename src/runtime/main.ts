@@ -17,6 +17,7 @@ import { URL, URLSearchParams } from '../api/url/url.globals.ts';
 import { handleUncaughtWith } from '../engine/door.ts';
 import { elapsedMs } from '../engine/engine_binding.js';
 import { showValuesWith } from '../engine/errors.ts';
+import { mendJsonParse } from '../engine/json_parse.ts';
 import { lazy } from '../engine/lazy.ts';
 import { queueMicrotask } from '../engine/microtasks.ts';
 import { hasFlag, optionValue } from '../engine/options.ts';
@@ -39,6 +40,7 @@ const ipc = lazy(() => import('../api/child_process/ipc_child.ts'));
 
 const readText = (file: string | number) => fs.readFileSync(file, 'utf8') as string;
 
+mendJsonParse(globalThis);
 showValuesWith((value, options) => inspection().inspect(value, options));
 sendWarningsTo((...args) => process.emitWarning(...args));
 handleUncaughtWith(handleUncaught);

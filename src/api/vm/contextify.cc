@@ -4,6 +4,8 @@
 
 #include <v8-template.h>
 
+#include "engine/library.h"
+
 namespace rondo::vm {
 namespace {
 
@@ -189,6 +191,8 @@ Result<v8::Local<v8::Object>> create_context(Realm& realm, std::optional<v8::Loc
                                           : fail(ErrorClass::kRangeError, "", "Could not create a context");
   }
   context->SetSecurityToken(realm.context()->GetSecurityToken());
+  // Before it has a sandbox, which could answer for the builtins.
+  TRY(checked(call_library(realm, "engine/json_parse", "mendJsonParse", context->Global())));
   context->AllowCodeGenerationFromStrings(options.allows_eval);
   context->SetEmbedderDataV2(kSandboxSlot, sandbox ? sandbox->As<v8::Value>() : v8::Undefined(isolate).As<v8::Value>());
   context->SetEmbedderDataV2(kMicrotasksSlot, queue_owner);

@@ -1,5 +1,6 @@
 // V8 cannot be interrupted inside JSON.parse, JSON.stringify or gc(), so these wrappers take the sample on
 // the way out, while the caller is still on the stack (see detector.h).
+import { replaceBuiltin } from '../../engine/replace_builtin.ts';
 import { hideFramesOf } from '../../engine/stack_trace.ts';
 import { builtinReturned } from './stalls_binding.js';
 
@@ -13,7 +14,7 @@ const runningBuiltin = 1;
 function watch(owner: object, name: string, number: number): void {
   const original: Builtin | undefined = Reflect.get(owner, name);
   if (original === undefined) return;
-  const watched: Builtin = (...args) => {
+  replaceBuiltin(owner, name, (...args) => {
     const outer = signals[runningBuiltin];
     signals[runningBuiltin] = number;
     try {
@@ -22,10 +23,7 @@ function watch(owner: object, name: string, number: number): void {
       if (signals[wantsSample] !== 0) builtinReturned(number);
       signals[runningBuiltin] = outer;
     }
-  };
-  // A bound function prints as native code, as the original does.
-  const like = { name: { value: original.name }, length: { value: original.length } };
-  Reflect.set(owner, name, Object.defineProperties(watched.bind(undefined), like));
+  });
 }
 
 /** Gives the signals. */
