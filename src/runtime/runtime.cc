@@ -64,7 +64,7 @@ Runtime::Runtime(Host host, Loop& loop, const Launch& launch, Limits limits)
   v8::Isolate::Initialize(isolate_, params);
   isolate_->Enter();
   isolate_->SetPrepareStackTraceCallback(format_stack);
-  isolate_->SetWasmStreamingCallback(read_wasm_response);
+  isolate_->SetWasmStreamingCallback(feed_wasm_compilation);
 
   const v8::HandleScope scope(isolate_);
   const v8::Local<v8::Context> context = v8::Context::FromSnapshot(isolate_, 0).ToLocalChecked();
@@ -72,6 +72,7 @@ Runtime::Runtime(Host host, Loop& loop, const Launch& launch, Limits limits)
   library_ = std::make_unique<Library>(context, host.image);
   realm_ = std::make_unique<Realm>(context, loop, host.pool, *library_, launch);
   realm_->state<Owner>().runtime = this;
+  check(let_wasm_read_responses(context).has_value(), "a new context can be written to");
   isolate_->SetCaptureStackTraceForUncaughtExceptions(launch.has("--trace-uncaught"));
 }
 

@@ -2,7 +2,6 @@
 // compiles a function only when it is first called, so there is little to do while the rest arrives.
 import { codedError, invalidArgType } from '../../engine/errors.ts';
 import { Response } from './response.ts';
-import { type Compilation, finish, reject } from './wasm_streaming_binding.js';
 
 type Readable = Response & { bodyUsed: boolean; arrayBuffer(): Promise<ArrayBuffer> };
 
@@ -18,11 +17,9 @@ function checkResponse(source: unknown): asserts source is Readable {
   if ((source as Readable).bodyUsed) throw unfit('body has already been used');
 }
 
-export async function feed(compilation: Compilation, source: unknown): Promise<void> {
-  try {
-    checkResponse(source);
-    finish(compilation, source.url, await source.arrayBuffer());
-  } catch (error) {
-    reject(compilation, error);
-  }
+/** `original` is V8's function. It awaits its first argument, so that has no prototype from which to get a `then`. */
+export async function callWithBody(original: (...args: unknown[]) => unknown, source: unknown, ...rest: unknown[]) {
+  const response = await source;
+  checkResponse(response);
+  return original({ __proto__: null, url: response.url, bytes: await response.arrayBuffer() }, ...rest);
 }

@@ -73,3 +73,14 @@ test('a program waits for the compilation, and then ends', () => {
   });
   assert.deepEqual([stdout, status], ['[object WebAssembly.Module]\n', 0]);
 });
+
+test('a response or a body that never comes does not keep a program alive', () => {
+  const { stdout, status } = runScript(() => {
+    const headers = { 'content-type': 'application/wasm' };
+    WebAssembly.compileStreaming(new Promise(() => {}));
+    WebAssembly.instantiateStreaming(new Response(new ReadableStream(), { headers }));
+    require('node:vm').runInNewContext('WebAssembly.compileStreaming(new Promise(() => {}))');
+    process.on('exit', () => console.log('ended'));
+  });
+  assert.deepEqual([stdout, status], ['ended\n', 0]);
+});

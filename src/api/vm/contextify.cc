@@ -4,6 +4,7 @@
 
 #include <v8-template.h>
 
+#include "api/fetch/wasm_streaming.h"
 #include "engine/library.h"
 
 namespace rondo::vm {
@@ -193,6 +194,7 @@ Result<v8::Local<v8::Object>> create_context(Realm& realm, std::optional<v8::Loc
   context->SetSecurityToken(realm.context()->GetSecurityToken());
   // Before it has a sandbox, which could answer for the builtins.
   TRY(checked(call_library(realm, "engine/json_parse", "mendJsonParse", context->Global())));
+  TRY(let_wasm_read_responses(context));
   context->AllowCodeGenerationFromStrings(options.allows_eval);
   context->SetEmbedderDataV2(kSandboxSlot, sandbox ? sandbox->As<v8::Value>() : v8::Undefined(isolate).As<v8::Value>());
   context->SetEmbedderDataV2(kMicrotasksSlot, queue_owner);
