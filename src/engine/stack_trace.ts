@@ -19,10 +19,10 @@ function heading({ name = 'Error', message = '' }: Error): string {
 }
 
 /** A stack's text, from call sites or from their descriptions. */
-export function writeStack(error: Error, sites: readonly unknown[]): string {
+export function writeStack(error: Error, sites: readonly (object | string)[]): string {
   let frames = '';
   for (let i = sites.length - 1; i >= 0; i--) {
-    const site = `${sites[i]}`;
+    const site = (sites[i] as object | string).toString();
     // A callback's stack ends in the door, which tells the reader nothing.
     if (frames !== '' || i === 0 || !site.includes(door)) frames = `\n    at ${site}${frames}`;
   }
