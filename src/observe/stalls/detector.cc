@@ -233,7 +233,11 @@ void StallDetector::call_ended() {
   // Any other binding counts only if it kept the sample waiting: the interrupt can tell more.
   if (family == nullptr && lookout_.now_ns() - asked_ns_ < kNanosecondsPerMs) return;
   Sample sample = sample_here();
-  if (family != nullptr) blame_family(sample, family);
+  if (family != nullptr) {
+    blame_family(sample, family);
+  } else if (const int32_t builtin = signals_->running_builtin; builtin != 0) {
+    blame_builtin(sample, builtin);
+  }
   record(std::move(sample));
 }
 

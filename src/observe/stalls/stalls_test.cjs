@@ -39,6 +39,12 @@ blames('JSON.parse', {
   cause: 'json',
   call: 'JSON.parse',
 });
+blames('JSON.parse when its search for escaped keys takes the time', {
+  setup: String.raw`const text = '!' + '"\\n"'.repeat(16e6); text.indexOf('?');`,
+  body: 'try { JSON.parse(text); } catch {} // blocks',
+  cause: 'json',
+  call: 'JSON.parse',
+});
 blames('JSON.stringify', {
   setup: 'const value = Array(3000).fill(Array.from({ length: 1000 }, (_, i) => i / 7));',
   body: 'JSON.stringify(value); // blocks',
