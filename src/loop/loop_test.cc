@@ -79,11 +79,11 @@ TEST_F(LoopTest, endless_immediates_do_not_starve_an_answer) {
 TEST_F(LoopTest, it_sleeps_until_the_deadline_instead_of_turning) {
   const int64_t deadline_ms = loop_->clock().elapsed_ms() + 30;
   deadline_ms_ = deadline_ms;
-  loop_->run();
+  // The kernel interrupts this thread's sleeps as it closes the io_uring rings of earlier tests' loops.
+  std::jthread([this] { loop_->run(); }).join();
   EXPECT_EQ(log_, "timer ");
   EXPECT_GE(loop_->clock().elapsed_ms(), deadline_ms);
-  // The io_uring ring of each earlier test's loop can interrupt a sleep as the kernel closes it.
-  EXPECT_LT(loop_->turn(), 10);
+  EXPECT_LE(loop_->turn(), 4);
 }
 
 TEST_F(LoopTest, answers_from_many_threads_all_arrive_in_each_threads_order) {
